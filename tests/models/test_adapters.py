@@ -75,7 +75,8 @@ def test_a_missing_extra_is_named_on_loading(adapted, tmp_path, monkeypatch):
         ({"adapter_rank": 2, "frozen_layers": 2}, "from 0 to 1 frozen"),
         ({"adapter_rank": 2, "backbone": "some/model", "revision": "main"}, "needs the `revision`"),
         ({"frozen_layers": 1}, "needs `adapter_rank`"),
-        ({"adapter_rank": 2, "embedding_bytes": 8}, "does not go with it"),
+        ({"adapter_rank": 2, "embedding_bytes": 8}, "neither `embedding_bytes` nor `relu`"),
+        ({"adapter_rank": 2, "relu": True}, "neither `embedding_bytes` nor `relu`"),
     ],
 )
 def test_bad_settings(untrained, settings, message):

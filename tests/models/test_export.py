@@ -1,4 +1,7 @@
+import re
+
 import numpy as np
+import onnx
 import pytest
 import torch
 
@@ -29,6 +32,23 @@ def test_the_int8_graph_agrees_with_the_float_network(exported):
 def test_int8_weights_load_back_for_training(exported):
     weights, pieces, reference = exported
     assert 0 < error(TorchRuntime(weights, device="cpu").predict(pieces), reference) < 0.02
+
+
+def test_a_relu_is_left_to_the_rounding(untrained, toy_reviews):
+    nlp, _ = untrained(relu=True)
+    encoder = nlp.get_pipe("encoder")
+    pieces = read_pieces(encoder.model, [nlp.make_doc(review.text) for review in toy_reviews])
+    weights, generator = encoder.backbone.initial, np.random.default_rng(0)
+    # As a backbone starts, these layers are too weak to show in its vectors.
+    for name, value in weights.tensors.items():
+        if re.search(r"\d\.(intermediate|output)\.dense", name):
+            value[...] = generator.normal(0, 0.15, value.shape)
+    quantized = quantize(weights, pieces)
+    operators = {node.op_type for node in onnx.load_from_string(quantized.graph).graph.node}
+    assert not operators & {"Relu", "Gelu"}
+    reference = TorchRuntime(weights, device="cpu").predict(pieces)
+    assert error(OnnxRuntime(quantized, threads=1).predict(pieces), reference) < 0.03
+    assert error(TorchRuntime(quantized, device="cpu").predict(pieces), reference) < 0.03
 
 
 def test_the_graph_holds_neither_weights_nor_paths(exported):

@@ -12,7 +12,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from .int8 import Int8Attention, Int8Linear, Int8Network
+from .int8 import Int8Attention, Int8Linear, Int8Network, fold_relu
 from .network import Network, build_network
 from .pieces import Pieces, make_batches
 from .weights import EncoderWeights
@@ -30,6 +30,8 @@ def quantize(weights: EncoderWeights, sample: Pieces) -> EncoderWeights:
         attention.self = Int8Attention(attention.self, *ranges[attention.self.query])
         for block in attention.output, layer.intermediate, layer.output:
             block.dense = Int8Linear(block.dense.weight, block.dense.bias, *ranges[block.dense])
+        if weights.config.get("hidden_act") == "relu":
+            fold_relu(layer)
     quantized = Int8Network(network).eval()
     return replace(weights, tensors=quantized.tensors(), graph=_export(quantized))
 

@@ -18,14 +18,16 @@ from .weights import Base, EncoderWeights
 
 
 def fetch_backbone(
-    name: str, *, revision: str | None, layers: int | None, embedding_bytes: int | None
+    name: str, *, revision: str | None, layers: int | None, embedding_bytes: int | None, relu: bool
 ) -> EncoderWeights:
     """A backbone's weights, all of which will be trained and saved.
 
-    Only the first `layers` layers are kept, and each piece's vector is compressed to
-    `embedding_bytes` bytes. Training then adapts to the compression.
+    Only the first `layers` layers are kept, each piece's vector is compressed to `embedding_bytes`
+    bytes, and `relu` replaces the activation. Training then adapts to these changes.
     """
     config = _fetch_config(name, revision, layers)
+    if relu:
+        config.hidden_act = "relu"
     if embedding_bytes and config.hidden_size % embedding_bytes:
         raise InputError(
             f"embedding_bytes is {embedding_bytes}, which does not divide the width of "

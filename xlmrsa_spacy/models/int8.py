@@ -55,18 +55,20 @@ class Int8Linear(nn.Module):
 
     def forward(self, hidden: Tensor) -> Tensor:
         """(rows, pieces, inputs) to (rows, pieces, outputs)."""
-        scales = _one(), self.weight_scale
+        return self.multiply(hidden * self.input_scale, self.weight_scale, self.bias)
+
+    def multiply(self, scaled: Tensor, weight_scale: Tensor, bias: Tensor) -> Tensor:
         return symbolic(
             "com.microsoft::MatMulIntegerToFloat",
-            [self.quantize(hidden), self.weight, *scales, self.input_zero, None, self.bias],
+            [self.round(scaled), self.weight, _one(), weight_scale, self.input_zero, None, bias],
             dtype=torch.float32,
-            shape=(*hidden.shape[:-1], len(self.bias)),
+            shape=(*scaled.shape[:-1], len(bias)),
             version=1,
         )
 
-    def quantize(self, hidden: Tensor) -> Tensor:
-        inputs = [hidden * self.input_scale, _one(), self.input_zero]
-        return symbolic("QuantizeLinear", inputs, dtype=torch.uint8, shape=hidden.shape)
+    def round(self, scaled: Tensor) -> Tensor:
+        inputs = [scaled, _one(), self.input_zero]
+        return symbolic("QuantizeLinear", inputs, dtype=torch.uint8, shape=scaled.shape)
 
 
 class Int8Attention(Int8Linear):
@@ -84,7 +86,7 @@ class Int8Attention(Int8Linear):
         context = symbolic(
             "com.microsoft::QAttention",
             [
-                self.quantize(hidden),
+                self.round(hidden * self.input_scale),
                 self.weight,
                 self.bias,
                 *scales,
@@ -97,6 +99,23 @@ class Int8Attention(Int8Linear):
             version=1,
         )
         return context, None
+
+
+def fold_relu(layer: Any) -> None:
+    """Drop two passes over the widest activations of a transformer layer whose linears are int8.
+
+    What follows a ReLU has its zero at 0, so rounding it to a byte is the ReLU. And a positive
+    scale may come before a ReLU, where it joins the first layer's own.
+    """
+    first, second = layer.intermediate.dense, layer.output.dense
+
+    def feed_forward(hidden: Tensor) -> Tensor:
+        scales = first.weight_scale * second.input_scale, first.bias * second.input_scale
+        wide = first.multiply(hidden * first.input_scale, *scales)
+        narrow = second.multiply(wide, second.weight_scale, second.bias)
+        return layer.output.LayerNorm(narrow + hidden)
+
+    layer.feed_forward_chunk = feed_forward
 
 
 class Int8Network(Network):

@@ -70,6 +70,7 @@ class Encoder(Tok2Vec):
         revision: str | None = None,
         layers: int | None = None,
         embedding_bytes: int | None = None,
+        relu: bool = False,
         adapter_rank: int | None = None,
         frozen_layers: int = 0,
     ) -> None:
@@ -78,6 +79,7 @@ class Encoder(Tok2Vec):
         backbone, revision: A BERT or XLM-R model on the model hub, or its folder.
         layers: How many of its layers to keep. By default, all.
         embedding_bytes: Compress each word piece's vector to this size before training.
+        relu: Replace its activation by ReLU, which costs no time in int8.
         adapter_rank: Train and save only a low-rank adapter. The backbone is fetched on loading.
         frozen_layers: How many of the lowest layers get no adapter.
         """
@@ -88,13 +90,13 @@ class Encoder(Tok2Vec):
             from ..models.hub import fetch_backbone, fetch_for_adapter
 
             if adapter_rank is None and not frozen_layers:
-                fetch = partial(fetch_backbone, embedding_bytes=embedding_bytes)
-            elif adapter_rank is not None and not embedding_bytes:
+                fetch = partial(fetch_backbone, embedding_bytes=embedding_bytes, relu=relu)
+            elif adapter_rank is not None and not (embedding_bytes or relu):
                 fetch = partial(fetch_for_adapter, rank=adapter_rank, frozen_layers=frozen_layers)
             else:
                 raise InputError(
                     f"In [initialize.components.{self.name}], `frozen_layers` needs "
-                    "`adapter_rank`, and `embedding_bytes` does not go with it."
+                    "`adapter_rank`, and neither `embedding_bytes` nor `relu` goes with it."
                 )
             self.backbone.set_weights(fetch(backbone, revision=revision, layers=layers))
         else:
