@@ -2,7 +2,6 @@
 
 import os
 import threading
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import srsly
@@ -56,7 +55,7 @@ class Backbone(Shim):
     def get_weights(self) -> EncoderWeights:
         """The weights as they are now. Trained ones are float until they are quantised again."""
         if self._torch and self._torch.stepper:
-            return replace(self.initial, tensors=self._torch.network.tensors(), graph=None)
+            return self._torch.trained(self.initial)
         return self.initial
 
     @property

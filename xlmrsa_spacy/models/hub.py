@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from ..errors import InputError
+from .activation import RELU_STEPS
 from .adapters import AdaptedNetwork
 from .compression import compress
 from .fetching import fetching, quiet
@@ -18,16 +19,23 @@ from .weights import Base, EncoderWeights
 
 
 def fetch_backbone(
-    name: str, *, revision: str | None, layers: int | None, embedding_bytes: int | None, relu: bool
+    name: str,
+    *,
+    revision: str | None,
+    layers: int | None,
+    embedding_bytes: int | None,
+    relu_steps: int,
 ) -> EncoderWeights:
     """A backbone's weights, all of which will be trained and saved.
 
     Only the first `layers` layers are kept, each piece's vector is compressed to `embedding_bytes`
-    bytes, and `relu` replaces the activation. Training then adapts to these changes.
+    bytes, and the activation becomes ReLU in `relu_steps` steps. Training adapts to these changes.
     """
     config = _fetch_config(name, revision, layers)
-    if relu:
-        config.hidden_act = "relu"
+    if relu_steps < 0:
+        raise InputError(f"relu_steps is {relu_steps}; give a number of training steps, or 0.")
+    if relu_steps:
+        config.update({RELU_STEPS: [0, relu_steps]})
     if embedding_bytes and config.hidden_size % embedding_bytes:
         raise InputError(
             f"embedding_bytes is {embedding_bytes}, which does not divide the width of "

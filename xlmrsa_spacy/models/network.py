@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
 
+from .activation import RELU_STEPS, TowardsRelu
 from .compression import CompressedEmbedding
 from .weights import EncoderWeights
 
@@ -23,6 +24,7 @@ class Network(nn.Module):
         super().__init__()
         self.embeddings = model.embeddings
         self.encoder = model.encoder
+        self.activation: TowardsRelu | None = None
         # RoBERTa numbers its positions from the one after the padding id.
         self.first_position = getattr(model.embeddings, "padding_idx", -1) + 1
         # Updating a table of 250,000 rows costs more than all the rest of a step.
@@ -57,6 +59,11 @@ def build_network(weights: EncoderWeights) -> Network:
             else nn.Embedding(rows, config.hidden_size)
         )
     network = Network(model)
+    if RELU_STEPS in weights.config:
+        blocks = [layer.intermediate for layer in network.encoder.layer]
+        network.activation = TowardsRelu(blocks[0].intermediate_act_fn, *weights.config[RELU_STEPS])
+        for block in blocks:
+            block.intermediate_act_fn = network.activation
     tensors = weights.float_tensors()
     network.load_state_dict({name: torch.tensor(tensors[name]) for name in network.state_dict()})
     return network.eval()

@@ -1,6 +1,7 @@
 """Run and train the encoder in torch, on a CPU or a GPU."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -59,11 +60,18 @@ class TorchRuntime:
 
     def finish_update(self, optimizer: Optimizer, *, learn_rate_factor: float) -> None:
         self.stepper = self.stepper or Stepper([(self.network.parameters(), learn_rate_factor)])
+        if self.network.activation:
+            self.network.activation.done += 1
         if self._waiting_steps is None:
             self.stepper.step(optimizer)
         else:
             # `nlp.update(sgd=...)` asks for the step before the heads have sent their gradient.
             self._waiting_steps[:] = [partial(self.stepper.step, optimizer)]
+
+    def trained(self, initial: EncoderWeights) -> EncoderWeights:
+        activation = self.network.activation
+        config = activation.describe(initial.config) if activation else initial.config
+        return replace(initial, config=config, tensors=self.network.tensors(), graph=None)
 
     def _forward(self, pieces: Pieces, dtype: torch.dtype) -> torch.Tensor:
         outputs, slots = [], []

@@ -70,7 +70,7 @@ class Encoder(Tok2Vec):
         revision: str | None = None,
         layers: int | None = None,
         embedding_bytes: int | None = None,
-        relu: bool = False,
+        relu_steps: int = 0,
         adapter_rank: int | None = None,
         frozen_layers: int = 0,
     ) -> None:
@@ -79,7 +79,7 @@ class Encoder(Tok2Vec):
         backbone, revision: A BERT or XLM-R model on the model hub, or its folder.
         layers: How many of its layers to keep. By default, all.
         embedding_bytes: Compress each word piece's vector to this size before training.
-        relu: Replace its activation by ReLU, which costs no time in int8.
+        relu_steps: Change its activation to ReLU, which is faster in int8, in this many steps.
         adapter_rank: Train and save only a low-rank adapter. The backbone is fetched on loading.
         frozen_layers: How many of the lowest layers get no adapter.
         """
@@ -90,13 +90,15 @@ class Encoder(Tok2Vec):
             from ..models.hub import fetch_backbone, fetch_for_adapter
 
             if adapter_rank is None and not frozen_layers:
-                fetch = partial(fetch_backbone, embedding_bytes=embedding_bytes, relu=relu)
-            elif adapter_rank is not None and not (embedding_bytes or relu):
+                fetch = partial(
+                    fetch_backbone, embedding_bytes=embedding_bytes, relu_steps=relu_steps
+                )
+            elif adapter_rank is not None and not (embedding_bytes or relu_steps):
                 fetch = partial(fetch_for_adapter, rank=adapter_rank, frozen_layers=frozen_layers)
             else:
                 raise InputError(
                     f"In [initialize.components.{self.name}], `frozen_layers` needs "
-                    "`adapter_rank`, and neither `embedding_bytes` nor `relu` goes with it."
+                    "`adapter_rank`, and neither `embedding_bytes` nor `relu_steps` goes with it."
                 )
             self.backbone.set_weights(fetch(backbone, revision=revision, layers=layers))
         else:
