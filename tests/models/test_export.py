@@ -4,6 +4,7 @@ import numpy as np
 import onnx
 import pytest
 import torch
+from thinc.api import Adam
 
 from xlmrsa_spacy.models.compression import compress
 from xlmrsa_spacy.models.encoder import read_pieces
@@ -34,18 +35,20 @@ def test_int8_weights_load_back_for_training(exported):
     assert 0 < error(TorchRuntime(weights, device="cpu").predict(pieces), reference) < 0.02
 
 
-def test_a_relu_is_left_to_the_rounding(untrained, toy_reviews):
-    nlp, _ = untrained(relu=True)
+@pytest.mark.parametrize(("steps", "activations"), [(1, set()), (2, {"Relu", "Gelu"})])
+def test_a_finished_relu_is_left_to_the_rounding(untrained, toy_reviews, steps, activations):
+    nlp, examples = untrained(relu_steps=steps)
+    nlp.update(examples, sgd=Adam(0.0))
     encoder = nlp.get_pipe("encoder")
     pieces = read_pieces(encoder.model, [nlp.make_doc(review.text) for review in toy_reviews])
-    weights, generator = encoder.backbone.initial, np.random.default_rng(0)
+    weights, generator = encoder.backbone.get_weights(), np.random.default_rng(0)
     # As a backbone starts, these layers are too weak to show in its vectors.
     for name, value in weights.tensors.items():
         if re.search(r"\d\.(intermediate|output)\.dense", name):
             value[...] = generator.normal(0, 0.15, value.shape)
     quantized = quantize(weights, pieces)
     operators = {node.op_type for node in onnx.load_from_string(quantized.graph).graph.node}
-    assert not operators & {"Relu", "Gelu"}
+    assert operators & {"Relu", "Gelu"} == activations
     reference = TorchRuntime(weights, device="cpu").predict(pieces)
     assert error(OnnxRuntime(quantized, threads=1).predict(pieces), reference) < 0.03
     assert error(TorchRuntime(quantized, device="cpu").predict(pieces), reference) < 0.03
