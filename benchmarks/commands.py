@@ -26,6 +26,8 @@ ROOT = Path(__file__).resolve().parent.parent
 RATED = "reviews.csv --text-column review --rating-column rating --scale 1 10"
 GROUPED = f"{RATED} --context-column country"
 UNTRANSLATED = " ".join(f"--untranslated {code}" for own in SCRIPTS.values() for code in own)
+# Otherwise a larger table gets fewer folds, and the two sizes could not be compared.
+ALL_FOLDS = "--min-tested 100000"
 TRAINING = "--set paths.train=labels.spacy --set paths.dev=few.spacy --set training.max_epochs=1"
 # Each command's usual number of reviews, and its arguments.
 COMMANDS = {
@@ -39,8 +41,8 @@ COMMANDS = {
     "convert": (300, "convert labels.jsonl --output out.spacy"),
     "assemble": (300, "assemble recipe.toml --assets . --output out"),
     "evaluate": (300, "evaluate labels.spacy --output out.json"),
-    "compare": (300, f"compare {RATED}"),
-    "compare-languages": (300, f"compare-languages {RATED} {UNTRANSLATED}"),
+    "compare": (300, f"compare {RATED} {ALL_FOLDS}"),
+    "compare-languages": (300, f"compare-languages {RATED} {UNTRANSLATED} {ALL_FOLDS}"),
     "cross-validate": (100, f"cross-validate labels.spacy --backbone {MINI} --folds 2 --epochs 1"),
     "augment": (
         10,
@@ -65,7 +67,7 @@ def write_inputs(corpus: str, folder: str, count: int) -> None:
         language = generator.choice(generator.choice(list(SCRIPTS.values())))
         review = reduce(lambda a, b: join_reviews(a, " ", b), generator.sample(pools[language], 3))
         faults = sum(aspect["sentiment"] == "negative" for aspect in review.aspects)
-        rating = max(1, generator.randint(8, 10) - 5 * faults)
+        rating = max(1, generator.randint(8, 10) - 6 * faults)
         review.overall = "negative" if faults else "positive"
         reviews.append(review)
         rows.append([review.text, rating, language, generator.choice(["north", "south", "east"])])

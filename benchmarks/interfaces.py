@@ -15,6 +15,7 @@ from pathlib import Path
 from measuring import SPEED, call_apart, dispatch, read_results, update_results
 
 SCRIPTS = {"Latin": ("de", "pt", "sv"), "Arabic": ("ar",), "CJK": ("ja", "ko", "zh")}
+WARM_UP = [f"Sentence {number} warms the pipeline up." for number in range(20)]
 # The sentences in one text. A long text has them all.
 SHAPES = {"sentences": 1, "reviews": 5, "long": None}
 # The usual number of sentences for each interface. The second size is ten times that.
@@ -35,15 +36,17 @@ MILLION = 1_000_000
 def read_sentences(corpus: str) -> dict[str, list[str]]:
     from xlmrsa_spacy.corpora.docbin import read_corpus
 
-    sentences = {}
+    sentences, generator = {}, random.Random(0)
     for script, languages in SCRIPTS.items():
-        names = (
-            f"mabsa-{d}-{language}.spacy" for d in ("hotel", "laptop") for language in languages
-        )
-        texts = sorted(
-            {review.text for name in names for review in read_corpus(Path(corpus, name))}
-        )
-        sentences[script] = random.Random(0).sample(texts, len(texts))
+        reviews = []
+        for language in languages:
+            files = (Path(corpus, f"mabsa-{d}-{language}.spacy") for d in ("hotel", "laptop"))
+            texts = sorted({review.text for file in files for review in read_corpus(file)})
+            generator.shuffle(texts)
+            # Each review is in one language.
+            reviews += zip(*[iter(texts)] * SHAPES["reviews"], strict=False)
+        generator.shuffle(reviews)
+        sentences[script] = [text for review in reviews for text in review]
     return sentences
 
 
@@ -64,7 +67,7 @@ def build(interface: str, seqlab: str):
             nlp.add_pipe("xlmrsa")
     else:
         nlp = xlmrsa_spacy.load({"large": "large", "SeqLab": seqlab}.get(interface, "small"))
-    nlp("A first sentence warms the pipeline up.")
+    list(nlp.pipe(WARM_UP))
     if interface == "nlp(text)":
         return lambda texts: map(nlp, texts)
     if interface == "n_process=2":
@@ -91,7 +94,7 @@ def time_components(sentences: dict, shape: str, count: int) -> dict[str, dict[s
     from xlmrsa_spacy.models.encoder import read_pieces
 
     nlp = xlmrsa_spacy.load(config={"components.encoder.model.threads": 1})
-    nlp("A first sentence warms the pipeline up.")
+    list(nlp.pipe(WARM_UP))
     terms = {"room": ["Zimmer", "quarto", "غرفة", "部屋"], "power": ["Akku", "bateria", "电池"]}
     rules = spacy.blank("xx").add_pipe("xlmrsa_aspect_rules", config={"terms": terms})
     texts = [text for own in sentences.values() for text in own[-100:]]

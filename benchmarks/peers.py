@@ -9,6 +9,7 @@ pieces is frozen, training is in bfloat16, and each of SetFit's two encoders tak
 
 import argparse
 import random
+import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -209,6 +210,7 @@ def main() -> None:
     options.peers.mkdir(parents=True, exist_ok=True)
     for name, train, _ in PEERS.values():
         if name in (options.names or [name]) and not (options.peers / name).exists():
+            shutil.rmtree(options.peers / "unfinished", ignore_errors=True)
             train(reviews, options.peers / "unfinished")
             (options.peers / "unfinished").rename(options.peers / name)
 

@@ -13,6 +13,7 @@ import statistics
 import sys
 import time
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from measuring import SPEED, call_apart, dispatch, processor, run, update_results
@@ -20,6 +21,7 @@ from peers import PEERS, Predict
 
 from xlmrsa_spacy.corpora.docbin import read_corpus
 from xlmrsa_spacy.evaluation.aspects import score_found
+from xlmrsa_spacy.loading import find_pipeline
 from xlmrsa_spacy.records import make_aspect
 
 LANGUAGES = ("en", "es", "fr", "nl", "ru", "tr", "ar")
@@ -111,6 +113,11 @@ def int8_operations(texts: list[str]) -> dict[str, float]:
     }
 
 
+def describe_install() -> tuple[bool, str]:
+    """Whether it has torch, and the header of its `small`, which holds the checksums."""
+    return bool(find_spec("torch")), (find_pipeline("small") / "encoder/encoder.json").read_text()
+
+
 def first_result_seconds(python: str) -> float:
     times = [run([python, "-c", FIRST_RESULT]).seconds for _ in range(REPEATS)]
     return round(statistics.median(times), 2)
@@ -141,17 +148,20 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="the test folder of `xlmrsa assemble`")
     parser.add_argument("peers", type=Path, help="the folder that peers.py wrote")
     parser.add_argument("--sentences", type=int, help="fewer than all, for a quick run")
-    parser.add_argument("--base-python", default=sys.executable, help="an install without torch")
+    parser.add_argument("--base-python", required=True, help="an install without torch")
     parser.add_argument("--output", type=Path, default=SPEED)
     parser.add_argument("--plot", type=Path, default=PLOT)
     options = parser.parse_args()
     if missing := [name for name, _, _ in PEERS.values() if not (options.peers / name).exists()]:
         parser.error(f"{options.peers} lacks {', '.join(missing)}: run peers.py")
+    has_torch, header = call_apart(describe_install, python=options.base_python)[0]
+    if has_torch or header != describe_install()[1]:
+        parser.error("--base-python must have no torch, and the same `small` as this install")
 
     files = [options.corpus / f"semeval2016-{language}.spacy" for language in LANGUAGES]
     texts = sorted({review.text for file in files for review in read_corpus(file)})
     random.Random(0).shuffle(texts)
-    single, stream = texts[:SINGLE_SENTENCES], texts[SINGLE_SENTENCES : options.sentences]
+    single, stream = texts[:SINGLE_SENTENCES], texts[SINGLE_SENTENCES:][: options.sentences]
     # The short measurement comes first, so that a system that cannot run stops the script early.
     english = {system: english_figures(options, system) for system in ("large", *PEERS, "small")}
     systems = {

@@ -128,7 +128,8 @@ def test_bundled(run_project, labels, tiny_backbone, tmp_path):
         for country in ("north", "south")
     ]
     (assets / "rated.csv").write_text("\n".join(["Positive,Negative,Score,Country", *rows]))
-    encoders = {"large": {"frozen_layers": 0}, "small": {"layers": 1, "embedding_bytes": 8}}
+    small = {"layers": 1, "embedding_bytes": 8, "relu_steps": 20}
+    encoders = {"large": {"frozen_layers": 0}, "small": small}
     for name, encoder in encoders.items():
         config = spacy.util.load_config(file := tmp_path / "configs" / f"{name}.cfg")
         config["initialize"]["components"]["encoder"] |= encoder

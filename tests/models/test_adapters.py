@@ -75,6 +75,7 @@ def test_a_missing_extra_is_named_on_loading(adapted, tmp_path, monkeypatch):
         ({"adapter_rank": 2, "frozen_layers": 2}, "from 0 to 1 frozen"),
         ({"adapter_rank": 2, "backbone": "some/model", "revision": "main"}, "needs the `revision`"),
         ({"relu_steps": -1}, "number of training steps"),
+        ({"backbone": None, "pretrained": "small", "layers": 1}, "takes an encoder as it is"),
         ({"frozen_layers": 1}, "needs `adapter_rank`"),
         ({"adapter_rank": 2, "embedding_bytes": 8}, "neither `embedding_bytes` nor `relu_steps`"),
         ({"adapter_rank": 2, "relu_steps": 5}, "neither `embedding_bytes` nor `relu_steps`"),

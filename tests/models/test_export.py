@@ -30,6 +30,14 @@ def test_the_int8_graph_agrees_with_the_float_network(exported):
     assert 0 < error(OnnxRuntime(weights, threads=2).predict(pieces), reference) < 0.03
 
 
+def test_one_short_text_is_sample_enough(tiny, exported):
+    _, pieces, reference = exported
+    encoder = tiny.get_pipe("encoder")
+    sample = read_pieces(encoder.model, [tiny.make_doc("soup")])
+    weights = quantize(encoder.backbone.get_weights(), sample)
+    assert error(OnnxRuntime(weights, threads=1).predict(pieces), reference) < 0.03
+
+
 def test_int8_weights_load_back_for_training(exported):
     weights, pieces, reference = exported
     assert 0 < error(TorchRuntime(weights, device="cpu").predict(pieces), reference) < 0.02

@@ -13,7 +13,7 @@ def train(cli, root, tiny_backbone, toy_corpus, tmp_path, monkeypatch):
     """Runs the command, and returns the texts and the loss of each step that it took."""
     update = AspectExtractor.update
 
-    def run(stop_at=None, seed=0):
+    def run(stop_at=None, seed=0, start=None):
         steps = []
 
         def record(self, examples, **options):
@@ -38,6 +38,8 @@ def train(cli, root, tiny_backbone, toy_corpus, tmp_path, monkeypatch):
             "training.optimizer.learn_rate.initial_rate": 0.02,
             "training.optimizer.learn_rate.warmup_steps": 2,
         }
+        if start:
+            settings["initialize.components.extractor.pretrained"] = start
         options = [f"--set={key}={value}" for key, value in settings.items()]
         try:
             cli("train", root / "configs" / "large.cfg", tmp_path / "model", *options)
@@ -65,3 +67,11 @@ def test_other_settings_do_not_continue_it_or_lose_it(train, tmp_path):
     with pytest.raises(SystemExit, match="unfinished run with other settings"):
         train(seed=1)
     assert (tmp_path / "model" / CHECKPOINT).exists()
+
+
+def test_nor_do_other_weights_to_start_from(train, untrained, tiny, tmp_path):
+    tiny.to_disk(start := tmp_path / "start")
+    train(stop_at=2, start=start)
+    untrained()[0].to_disk(start)
+    with pytest.raises(SystemExit, match="unfinished run"):
+        train(start=start)

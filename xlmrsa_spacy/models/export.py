@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
@@ -18,13 +19,14 @@ from .pieces import Pieces, make_batches
 from .weights import EncoderWeights
 
 _INPUTS = ("ids", "positions", "segments")
+_RANDOM_WINDOWS = (100, 24)
 
 
 @torch.no_grad()
 def quantize(weights: EncoderWeights, sample: Pieces) -> EncoderWeights:
     """int8 weights and their graph. `sample` shows the range of each layer's activations."""
     network = build_network(weights)
-    ranges = _measure_inputs(network, sample)
+    ranges = _measure_inputs(network, _add_random_windows(sample, weights))
     for layer in network.encoder.layer:
         attention = layer.attention
         attention.self = Int8Attention(attention.self, *ranges[attention.self.query])
@@ -34,6 +36,16 @@ def quantize(weights: EncoderWeights, sample: Pieces) -> EncoderWeights:
             fold_relu(layer)
     quantized = Int8Network(network).eval()
     return replace(weights, tensors=quantized.tensors(), graph=_export(quantized))
+
+
+def _add_random_windows(sample: Pieces, weights: EncoderWeights) -> Pieces:
+    """A few texts, or those of one language, leave most channels short of their range."""
+    # Vocabularies list common pieces first, so this is Zipf's law.
+    draws = weights.config["vocab_size"] ** np.random.default_rng(0).random(_RANDOM_WINDOWS)
+    ids = draws.astype(np.int64)
+    ids[:, [0, -1]] = weights.special_ids
+    lengths = sample.lengths + [ids.shape[1]] * len(ids)
+    return sample._replace(ids=np.append(sample.ids, ids), lengths=lengths)
 
 
 def _measure_inputs(network: Network, sample: Pieces) -> dict[nn.Module, tuple[Tensor, Tensor]]:

@@ -14,7 +14,7 @@ from .network import Network
 
 # Room for activations somewhat beyond those that were measured.
 _HEADROOM = 1.2
-# The share of the difficulty that moves to the weights. At the paper's 0.5, the layer after the
+# The share of the difficulty that moves to the weights. At the paper's 0.5, the layer after a
 # GELU has three times the error.
 _SMOOTHING = 0.8
 # An x86 processor without VNNI adds two products in 16 bits, and saturates unless 2 * 255 times

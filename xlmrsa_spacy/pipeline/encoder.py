@@ -84,6 +84,11 @@ class Encoder(Tok2Vec):
         frozen_layers: How many of the lowest layers get no adapter.
         """
         if pretrained and not backbone:
+            if revision or layers or embedding_bytes or relu_steps or adapter_rank or frozen_layers:
+                raise InputError(
+                    f"In [initialize.components.{self.name}], `pretrained` takes an encoder as it "
+                    "is. Leave out the other settings, which shape a `backbone`."
+                )
             self.backbone.set_weights(find_component(load(pretrained), Encoder).backbone.initial)
         elif backbone and not pretrained:
             require_extra("train", "torch", "transformers", feature="Starting from a backbone")

@@ -15,6 +15,7 @@ from thinc.api import Config, Optimizer
 
 from ..corpora.docbin import corpus_files
 from ..errors import InputError
+from ..loading import find_pipeline
 from ..writing import whole_file
 from .saving import save_pipeline
 from .teaching import read_taught
@@ -71,11 +72,16 @@ def train_resumably(config: Config, output: Path, *, gpu_id: int) -> None:
 
 
 def _describe(config: Config) -> str:
-    """The settings, the checksums of the training texts, and which have a teacher's vectors."""
+    """The settings, and checksums of the texts, the weights to start from and what is taught."""
     path, taught = (config.get("paths", {}).get(name) for name in ("train", "taught"))
-    checksums = [zlib.crc32(file.read_bytes()) for file in corpus_files(path)] if path else []
+    config = config.interpolate()
+    files = corpus_files(path) if path else []
+    components = config.get("initialize", {}).get("components", {}).values()
+    for start in sorted({own["pretrained"] for own in components if own.get("pretrained")}):
+        files += sorted(filter(Path.is_file, find_pipeline(start).glob("*/*")))
+    checksums = [zlib.crc32(file.read_bytes()) for file in files]
     checksums += [zlib.crc32(repr(sorted(read_taught(Path(taught)))).encode())] if taught else []
-    return f"{config.interpolate().to_str()}\n{checksums}"
+    return f"{config.to_str()}\n{checksums}"
 
 
 def _take_up_schedules(optimizer: Optimizer, done: int) -> None:
@@ -98,8 +104,8 @@ def _read_checkpoint(path: Path, recipe: str) -> tuple[int, bytes | None]:
     saved = srsly.read_msgpack(path)
     if saved["config"] != recipe:
         raise InputError(
-            f"{path} is an unfinished run with other settings or texts. Delete it to start again, "
-            "or choose another output folder."
+            f"{path} is an unfinished run with other settings, texts or first weights. Delete it "
+            "to start again, or choose another output folder."
         )
     return saved["step"], saved["pipeline"]
 
