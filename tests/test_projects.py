@@ -17,7 +17,6 @@ from xlmrsa_spacy.errors import InputError
 from xlmrsa_spacy.records import SHIFTS
 from xlmrsa_spacy.training.corpus import make_example
 
-BUNDLED = ("small", "large", "large-refined")
 QUICK = "--training.max_steps 60 --training.eval_frequency 60 --training.dropout 0.0"
 SCHEDULE = "--training.optimizer.learn_rate"
 FAST = f"{QUICK} {SCHEDULE}.initial_rate 0.01 {SCHEDULE}.warmup_steps 2"
@@ -151,7 +150,7 @@ def test_bundled(run_project, labels, tiny_backbone, tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    [*BUNDLED, "minilm", "finetune", "xlm-roberta-base", "xlm-roberta-large"],
+    ["small", "large", "minilm", "finetune", "xlm-roberta-base", "xlm-roberta-large"],
 )
 def test_every_score_weight_is_a_score(root, name, tiny, toy_reviews):
     config = spacy.util.load_config(root / "configs" / f"{name}.cfg")

@@ -21,7 +21,7 @@ vars:
 directories: ["${vars.work}/packages"]
 
 workflows:
-  all: [assemble, train-large, teach, train-small, finish-small, refine-large, finish-large, evaluate, package]
+  all: [assemble, train-large, finish-large, teach, train-small, finish-small, evaluate, package]
 
 commands:
   - name: assemble
@@ -38,11 +38,19 @@ commands:
     deps: ["../../configs/${vars.large_config}.cfg", "${vars.work}/corpus"]
     outputs: ["${vars.work}/training/large-trained"]
 
-  - name: teach
-    help: Save its word vectors for a part of the training text
+  - name: finish-large
+    help: Calibrate its confidences, and fit its culture-shift head on one hotel's rated reviews
     script:
-      - python -m xlmrsa_spacy teach "${vars.work}/corpus/train" "${vars.work}/training/taught" --pipeline "${vars.work}/training/large-trained" --shares taught.toml --gpu-id ${vars.gpu_id}
-    deps: ["${vars.work}/training/large-trained", "${vars.work}/corpus/train", taught.toml]
+      - python -m xlmrsa_spacy finish "${vars.work}/training/large-trained" "${vars.work}/corpus/dev" "${vars.work}/training/large-calibrated" --gpu-id ${vars.gpu_id}
+      - python -m xlmrsa_spacy fit-culture "${vars.assets}/${vars.rated}" "${vars.work}/training/large" ${vars.rated_columns} --pipeline "${vars.work}/training/large-calibrated" --scores "${vars.work}/metrics/culture_shift_large.json" --gpu-id ${vars.gpu_id}
+    deps: ["${vars.work}/training/large-trained", "${vars.work}/corpus/dev"]
+    outputs: ["${vars.work}/training/large"]
+
+  - name: teach
+    help: Save the word vectors of `large` for a part of the training text
+    script:
+      - python -m xlmrsa_spacy teach "${vars.work}/corpus/train" "${vars.work}/training/taught" --pipeline "${vars.work}/training/large" --shares taught.toml --gpu-id ${vars.gpu_id}
+    deps: ["${vars.work}/training/large", "${vars.work}/corpus/train", taught.toml]
     outputs: ["${vars.work}/training/taught"]
 
   - name: train-small
@@ -53,27 +61,12 @@ commands:
     outputs: ["${vars.work}/training/small-trained"]
 
   - name: finish-small
-    help: Quantise it to int8, calibrate its confidences, and fit its culture-shift head on one hotel's rated reviews
+    help: Quantise it to int8, calibrate it, and fit its culture-shift head
     script:
       - python -m xlmrsa_spacy finish "${vars.work}/training/small-trained" "${vars.work}/corpus/dev" "${vars.work}/training/small-calibrated" --gpu-id ${vars.gpu_id}
       - python -m xlmrsa_spacy fit-culture "${vars.assets}/${vars.rated}" "${vars.work}/training/small" ${vars.rated_columns} --pipeline "${vars.work}/training/small-calibrated" --scores "${vars.work}/metrics/culture_shift.json" --gpu-id ${vars.gpu_id}
     deps: ["${vars.work}/training/small-trained", "${vars.work}/corpus/dev"]
     outputs: ["${vars.work}/training/small"]
-
-  - name: refine-large
-    help: Train `large` on, with more of the native text
-    script:
-      - python -m xlmrsa_spacy train ../../configs/large-refined.cfg "${vars.work}/training/large-refined" --set "paths.train=${vars.work}/corpus/train" --set "paths.dev=${vars.work}/corpus/dev" --set "paths.start=${vars.work}/training/large-trained" --gpu-id ${vars.gpu_id}
-    deps: [../../configs/large-refined.cfg, "${vars.work}/corpus", "${vars.work}/training/large-trained"]
-    outputs: ["${vars.work}/training/large-refined"]
-
-  - name: finish-large
-    help: Calibrate it, and fit its culture-shift head
-    script:
-      - python -m xlmrsa_spacy finish "${vars.work}/training/large-refined" "${vars.work}/corpus/dev" "${vars.work}/training/large-calibrated" --gpu-id ${vars.gpu_id}
-      - python -m xlmrsa_spacy fit-culture "${vars.assets}/${vars.rated}" "${vars.work}/training/large" ${vars.rated_columns} --pipeline "${vars.work}/training/large-calibrated" --scores "${vars.work}/metrics/culture_shift_large.json" --gpu-id ${vars.gpu_id}
-    deps: ["${vars.work}/training/large-refined", "${vars.work}/corpus/dev"]
-    outputs: ["${vars.work}/training/large"]
 
   - name: evaluate
     help: Score both on the test sets
