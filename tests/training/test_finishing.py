@@ -31,3 +31,10 @@ def test_a_saved_pipeline_has_no_word_or_path_of_its_corpus(tiny, tmp_path):
         assert b"onfidentialname" not in file.read_bytes()
         assert b"/private/labels" not in file.read_bytes()
     assert xlmrsa_spacy.load(tmp_path / "shared")(text)._.aspect_sentiment == expected
+
+
+def test_a_trained_folder_may_be_called_small(cli, tiny, toy_corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tiny.to_disk("small")
+    cli("finish", "small", toy_corpus, "final")
+    assert xlmrsa_spacy.load("final").get_pipe("extractor").labels == ("food", "place", "service")

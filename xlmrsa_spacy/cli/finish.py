@@ -23,7 +23,9 @@ def finish(
 
     check_pipeline_folder(output)
     reviews = list(read_corpus(corpus))
-    nlp = load_on_device(pipeline, gpu_id)
+    # A folder that was just trained may have the name of a bundled pipeline.
+    folder = Path(pipeline).absolute()
+    nlp = load_on_device(str(folder) if folder.is_dir() else pipeline, gpu_id)
     remove_distillers(nlp)
     encoders = [component for _, component in nlp.components if isinstance(component, Encoder)]
     if encoders and not encoders[0].backbone.initial.base:
