@@ -23,6 +23,7 @@ from measuring import SPEED, call_apart, dispatch, read_results, run, update_res
 from peers import MINI
 
 ROOT = Path(__file__).resolve().parent.parent
+SMALL = ROOT / "xlmrsa_spacy" / "weights" / "small"
 RATED = "reviews.csv --text-column review --rating-column rating --scale 1 10"
 GROUPED = f"{RATED} --context-column country"
 UNTRANSLATED = " ".join(f"--untranslated {code}" for own in SCRIPTS.values() for code in own)
@@ -48,7 +49,7 @@ COMMANDS = {
         10,
         "augment english.spacy -o out.spacy --target de --model google-t5/t5-small --cache cache",
     ),
-    "finish": (100, "finish small labels.spacy out"),
+    "finish": (100, f"finish {SMALL} labels.spacy out"),
     "train": (100, f"train {ROOT}/configs/finetune.cfg out {TRAINING}"),
     "teach": (30, "teach labels.spacy out"),
 }

@@ -12,10 +12,9 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from measuring import SPEED, call_apart, dispatch, read_results, update_results
+from measuring import SPEED, WARM_UP, call_apart, dispatch, read_results, update_results
 
 SCRIPTS = {"Latin": ("de", "pt", "sv"), "Arabic": ("ar",), "CJK": ("ja", "ko", "zh")}
-WARM_UP = [f"Sentence {number} warms the pipeline up." for number in range(20)]
 # The sentences in one text. A long text has them all.
 SHAPES = {"sentences": 1, "reviews": 5, "long": None}
 # The usual number of sentences for each interface. The second size is ten times that.

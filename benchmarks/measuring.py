@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 SPEED = Path(__file__).parent / "results" / "speed.json"
 WORKER = "--worker"
+WARM_UP = ["A first sentence warms the pipeline up.", "Y otra más."] * 8
 
 
 class Run(NamedTuple):

@@ -16,7 +16,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from measuring import SPEED, call_apart, dispatch, processor, run, update_results
+from measuring import SPEED, WARM_UP, call_apart, dispatch, processor, run, update_results
 from peers import PEERS, Predict
 
 from xlmrsa_spacy.corpora.docbin import read_corpus
@@ -25,7 +25,6 @@ from xlmrsa_spacy.loading import find_pipeline
 from xlmrsa_spacy.records import make_aspect
 
 LANGUAGES = ("en", "es", "fr", "nl", "ru", "tr", "ar")
-WARM_UP = ["A first sentence warms the pipeline up.", "Y otra más."] * 8
 SINGLE_SENTENCES = 200
 REPEATS = 5
 FIRST_RESULT = "import spacy; spacy.load('xlmrsa_spacy')('Great pizza, but rude staff.')"

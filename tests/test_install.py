@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from xlmrsa_spacy.loading import WEIGHTS
+
 MAIN_JOB = """
 import importlib.util, sys
 
@@ -60,7 +62,8 @@ def test_from_a_wheel(python, tmp_path):
 
 
 def test_a_missing_extra_is_named(python, toy_corpus, tmp_path):
-    result = run(python, "-m", "xlmrsa_spacy", "finish", "small", toy_corpus, "out", cwd=tmp_path)
+    arguments = "finish", WEIGHTS / "small", toy_corpus, "out"
+    result = run(python, "-m", "xlmrsa_spacy", *arguments, cwd=tmp_path)
     assert result.returncode == 1
     assert 'pip install "xlmrsa_spacy[train]"' in result.stderr
     assert "Traceback" not in result.stderr

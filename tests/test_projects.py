@@ -17,6 +17,7 @@ from xlmrsa_spacy.errors import InputError
 from xlmrsa_spacy.records import SHIFTS
 from xlmrsa_spacy.training.corpus import make_example
 
+BUNDLED = ("small", "small-refined", "large", "large-refined")
 QUICK = "--training.max_steps 60 --training.eval_frequency 60 --training.dropout 0.0"
 SCHEDULE = "--training.optimizer.learn_rate"
 FAST = f"{QUICK} {SCHEDULE}.initial_rate 0.01 {SCHEDULE}.warmup_steps 2"
@@ -150,7 +151,7 @@ def test_bundled(run_project, labels, tiny_backbone, tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    ["small", "large", "minilm", "finetune", "xlm-roberta-base", "xlm-roberta-large"],
+    [*BUNDLED, "minilm", "finetune", "xlm-roberta-base", "xlm-roberta-large"],
 )
 def test_every_score_weight_is_a_score(root, name, tiny, toy_reviews):
     config = spacy.util.load_config(root / "configs" / f"{name}.cfg")

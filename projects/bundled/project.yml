@@ -5,7 +5,8 @@ description: >-
 
 vars:
   version: 0.1.0
-  # Files in ../../configs. For a GPU, xlm-roberta-base or xlm-roberta-large can replace `small`.
+  # The first phases, as files in ../../configs. On a GPU, the step train-large or train-small can
+  # also run xlm-roberta-base or xlm-roberta-large, which have no second phase.
   large_config: large
   small_config: small
   gpu_id: -1
@@ -21,7 +22,17 @@ vars:
 directories: ["${vars.work}/packages"]
 
 workflows:
-  all: [assemble, train-large, finish-large, teach, train-small, finish-small, evaluate, package]
+  all:
+    - assemble
+    - train-large
+    - refine-large
+    - finish-large
+    - teach
+    - train-small
+    - refine-small
+    - finish-small
+    - evaluate
+    - package
 
 commands:
   - name: assemble
@@ -38,34 +49,51 @@ commands:
     deps: ["../../configs/${vars.large_config}.cfg", "${vars.work}/corpus"]
     outputs: ["${vars.work}/training/large-trained"]
 
+  - name: refine-large
+    help: Train it on, with more of the native text, and take the mean of its two phases
+    script:
+      - python -m xlmrsa_spacy train ../../configs/large-refined.cfg "${vars.work}/training/large-refined" --set "paths.train=${vars.work}/corpus/train" --set "paths.dev=${vars.work}/corpus/dev" --set "paths.start=${vars.work}/training/large-trained" --gpu-id ${vars.gpu_id}
+      - python -m xlmrsa_spacy average "${vars.work}/training/large-trained" "${vars.work}/training/large-refined" "${vars.work}/training/large-averaged"
+    deps: [../../configs/large-refined.cfg, "${vars.work}/corpus", "${vars.work}/training/large-trained"]
+    outputs: ["${vars.work}/training/large-averaged"]
+
   - name: finish-large
     help: Calibrate its confidences, and fit its culture-shift head on one hotel's rated reviews
     script:
-      - python -m xlmrsa_spacy finish "${vars.work}/training/large-trained" "${vars.work}/corpus/dev" "${vars.work}/training/large-calibrated" --gpu-id ${vars.gpu_id}
+      - python -m xlmrsa_spacy finish "${vars.work}/training/large-averaged" "${vars.work}/corpus/dev" "${vars.work}/training/large-calibrated" --gpu-id ${vars.gpu_id}
       - python -m xlmrsa_spacy fit-culture "${vars.assets}/${vars.rated}" "${vars.work}/training/large" ${vars.rated_columns} --pipeline "${vars.work}/training/large-calibrated" --scores "${vars.work}/metrics/culture_shift_large.json" --gpu-id ${vars.gpu_id}
-    deps: ["${vars.work}/training/large-trained", "${vars.work}/corpus/dev"]
+    deps: ["${vars.work}/training/large-averaged", "${vars.work}/corpus/dev"]
     outputs: ["${vars.work}/training/large"]
 
   - name: teach
-    help: Save the word vectors of `large` for a part of the training text
+    help: Save the word vectors of the first phase of `large` for a part of the training text
     script:
-      - python -m xlmrsa_spacy teach "${vars.work}/corpus/train" "${vars.work}/training/taught" --pipeline "${vars.work}/training/large" --shares taught.toml --gpu-id ${vars.gpu_id}
-    deps: ["${vars.work}/training/large", "${vars.work}/corpus/train", taught.toml]
-    outputs: ["${vars.work}/training/taught"]
+      - python -m xlmrsa_spacy teach "${vars.work}/corpus/train" "${vars.work}/training/taught" --pipeline "${vars.work}/training/large-trained" --shares taught.toml --gpu-id ${vars.gpu_id}
+    deps: ["${vars.work}/training/large-trained", "${vars.work}/corpus/train", taught.toml]
+    # Not the whole folder, to which refine-small adds.
+    outputs: ["${vars.work}/training/taught/teacher"]
 
   - name: train-small
     help: Train `small` on the labels and on those vectors
     script:
       - python -m xlmrsa_spacy train "../../configs/${vars.small_config}.cfg" "${vars.work}/training/small-trained" --set "paths.train=${vars.work}/corpus/train" --set "paths.dev=${vars.work}/corpus/dev" --set "paths.taught=${vars.work}/training/taught" --gpu-id ${vars.gpu_id}
-    deps: ["../../configs/${vars.small_config}.cfg", "${vars.work}/corpus", "${vars.work}/training/taught"]
+    deps: ["../../configs/${vars.small_config}.cfg", "${vars.work}/corpus", "${vars.work}/training/taught/teacher", taught.toml]
     outputs: ["${vars.work}/training/small-trained"]
+
+  - name: refine-small
+    help: Teach it more of its weakest languages, and train it on
+    script:
+      - python -m xlmrsa_spacy teach "${vars.work}/corpus/train" "${vars.work}/training/taught" --pipeline "${vars.work}/training/large-trained" --shares taught-more.toml --gpu-id ${vars.gpu_id}
+      - python -m xlmrsa_spacy train ../../configs/small-refined.cfg "${vars.work}/training/small-refined" --set "paths.train=${vars.work}/corpus/train" --set "paths.dev=${vars.work}/corpus/dev" --set "paths.taught=${vars.work}/training/taught" --set "paths.start=${vars.work}/training/small-trained" --gpu-id ${vars.gpu_id}
+    deps: [../../configs/small-refined.cfg, taught-more.toml, "${vars.work}/corpus", "${vars.work}/training/small-trained"]
+    outputs: ["${vars.work}/training/small-refined"]
 
   - name: finish-small
     help: Quantise it to int8, calibrate it, and fit its culture-shift head
     script:
-      - python -m xlmrsa_spacy finish "${vars.work}/training/small-trained" "${vars.work}/corpus/dev" "${vars.work}/training/small-calibrated" --gpu-id ${vars.gpu_id}
+      - python -m xlmrsa_spacy finish "${vars.work}/training/small-refined" "${vars.work}/corpus/dev" "${vars.work}/training/small-calibrated" --gpu-id ${vars.gpu_id}
       - python -m xlmrsa_spacy fit-culture "${vars.assets}/${vars.rated}" "${vars.work}/training/small" ${vars.rated_columns} --pipeline "${vars.work}/training/small-calibrated" --scores "${vars.work}/metrics/culture_shift.json" --gpu-id ${vars.gpu_id}
-    deps: ["${vars.work}/training/small-trained", "${vars.work}/corpus/dev"]
+    deps: ["${vars.work}/training/small-refined", "${vars.work}/corpus/dev"]
     outputs: ["${vars.work}/training/small"]
 
   - name: evaluate

@@ -5,10 +5,12 @@ import shutil
 import numpy as np
 import pytest
 from thinc.api import Adam
+from tokenizers import Tokenizer
 
 import xlmrsa_spacy
 from xlmrsa_spacy import errors
 from xlmrsa_spacy.errors import InputError, MissingExtraError
+from xlmrsa_spacy.models.encoder import read_pieces
 
 TEXT = "the soup was great, but the waiter was awful."
 
@@ -84,3 +86,19 @@ def test_a_missing_extra_is_named_on_loading(adapted, tmp_path, monkeypatch):
 def test_bad_settings(untrained, settings, message):
     with pytest.raises(InputError, match=message):
         untrained(**settings)
+
+
+@pytest.mark.parametrize("encoder", [{}, {"adapter_rank": 2}])
+def test_a_tokenizer_that_pads_and_truncates_does_neither(
+    untrained, tiny_backbone, tmp_path, encoder
+):
+    backbone = shutil.copytree(tiny_backbone, tmp_path / "backbone")
+    tokenizer = Tokenizer.from_file(str(backbone / "tokenizer.json"))
+    tokenizer.enable_padding(length=30)
+    tokenizer.enable_truncation(4)
+    tokenizer.save(str(backbone / "tokenizer.json"))
+    pieces = [
+        read_pieces(nlp.get_pipe("encoder").model, [nlp.make_doc(TEXT)]).ids.tolist()
+        for nlp, _ in (untrained(**encoder), untrained(backbone=str(backbone), **encoder))
+    ]
+    assert pieces[1] == pieces[0]

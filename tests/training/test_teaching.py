@@ -137,3 +137,19 @@ def test_noise_keeps_each_vector_on_its_word(small, noise):
         pairs = zip(after, rows, noisy.taught.vectors[rows], strict=True)
         origins = [before[vector] for word, row, vector in pairs if word.isalpha() and row >= 0]
         assert origins in [["Crème", "brûlée", "waiters", "superb"] * n for n in (1, 2)]
+
+
+def test_a_student_goes_on_from_its_own_linear_map(student, tmp_path):
+    first, examples = student()
+    optimizer = Adam(0.01, use_averages=False)
+    for _ in range(20):
+        first.update(examples, sgd=optimizer)
+    first.to_disk(tmp_path / "first")
+    second, _ = student()
+    settings = second.config["initialize"]["components"]
+    settings["encoder"] = {}
+    for name in "encoder", "extractor", "sentiment", "distiller":
+        settings[name]["pretrained"] = str(tmp_path / "first")
+    second.initialize(lambda: examples)
+    losses = [nlp.update(examples, sgd=False)["distiller"] for nlp in (first, second)]
+    assert losses[1] == pytest.approx(losses[0], rel=0.01)

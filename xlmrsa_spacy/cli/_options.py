@@ -1,5 +1,6 @@
 """Options that several commands take."""
 
+from pathlib import Path
 from typing import Annotated
 
 import spacy
@@ -23,6 +24,6 @@ def use_device(gpu_id: int) -> None:
         spacy.require_gpu(gpu_id)
 
 
-def load_on_device(pipeline: str, gpu_id: int) -> Language:
+def load_on_device(pipeline: str | Path, gpu_id: int) -> Language:
     use_device(gpu_id)
     return load(pipeline)

@@ -10,7 +10,7 @@ from ._outputs import check_pipeline_folder
 
 
 def finish(
-    pipeline: Annotated[str, typer.Argument(help="A trained pipeline's folder.")],
+    pipeline: Annotated[Path, typer.Argument(help="A trained pipeline's folder.")],
     corpus: Annotated[Path, typer.Argument(help="Held-out labelled texts, from `xlmrsa convert`.")],
     output: Annotated[Path, typer.Argument(help="The folder to write.")],
     gpu_id: GpuId = CPU,
@@ -23,9 +23,7 @@ def finish(
 
     check_pipeline_folder(output)
     reviews = list(read_corpus(corpus))
-    # A folder that was just trained may have the name of a bundled pipeline.
-    folder = Path(pipeline).absolute()
-    nlp = load_on_device(str(folder) if folder.is_dir() else pipeline, gpu_id)
+    nlp = load_on_device(pipeline, gpu_id)
     remove_distillers(nlp)
     encoders = [component for _, component in nlp.components if isinstance(component, Encoder)]
     if encoders and not encoders[0].backbone.initial.base:

@@ -63,6 +63,8 @@ class Backbone(Shim):
         with self._lock:
             if self._tokenizer is None:
                 self._tokenizer = _build_tokenizer(self.initial)
+                self._tokenizer.no_padding()
+                self._tokenizer.no_truncation()
             return self._tokenizer
 
     @property

@@ -49,7 +49,7 @@ def fetch_backbone(
     return EncoderWeights(
         config=config.to_diff_dict(),
         tokenizer=gzip.compress(tokenizer.to_str().encode(), mtime=0),
-        special_ids=tokenizer.encode("").ids,
+        special_ids=_special_ids(tokenizer),
         tensors=Network(model).tensors(),
     )
 
@@ -73,7 +73,7 @@ def fetch_for_adapter(
     return EncoderWeights(
         config=config.to_diff_dict(),
         tokenizer=b"",
-        special_ids=fetch_tokenizer(name, revision).encode("").ids,
+        special_ids=_special_ids(fetch_tokenizer(name, revision)),
         tensors=network.tensors(),
         base=Base(name, revision, rank, frozen_layers),
     )
@@ -90,10 +90,13 @@ def build_adapted(weights: EncoderWeights, base: Base) -> AdaptedNetwork:
 
 def fetch_tokenizer(name: str, revision: str | None) -> Tokenizer:
     with quiet(), fetching(name):
-        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision).backend_tokenizer
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return tokenizer
+        return AutoTokenizer.from_pretrained(name, revision=revision).backend_tokenizer
+
+
+def _special_ids(tokenizer: Tokenizer) -> list[int]:
+    """The two pieces around a window, without any padding that the tokenizer adds."""
+    empty = tokenizer.encode("")
+    return [piece for piece, real in zip(empty.ids, empty.attention_mask, strict=True) if real]
 
 
 def _fetch_config(name: str, revision: str | None, layers: int | None) -> Any:

@@ -68,8 +68,12 @@ class Distiller(Head):
         *,
         nlp: Language | None = None,
         taught: str | None = None,
+        pretrained: str | None = None,
     ) -> None:
-        """taught: The folder that `xlmrsa teach` wrote."""
+        """Read the teacher in `taught`, a folder that `xlmrsa teach` wrote.
+
+        pretrained: An unfinished student of the same teacher, whose linear map to start from.
+        """
         records = (get_gold(example.reference).taught for example in get_examples())
         sample = [record.vectors for record in islice(filter(None, records), _SAMPLE_TEXTS)]
         if not (nlp and taught and sample):
@@ -89,6 +93,8 @@ class Distiller(Head):
         self._mean, self._spread = vectors.mean(axis=0), vectors.std(axis=0) + 1e-6
         docs = [example.predicted for example in islice(get_examples(), 10)]
         self.model.initialize(X=(docs, len(self._mean)))
+        if pretrained:
+            self._copy_weights(find_component(load(pretrained), Distiller))
 
     def predict(self, docs: Sequence[Doc]) -> Any:
         return None

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from thinc.api import Adam
+
+import xlmrsa_spacy
+from xlmrsa_spacy.errors import InputError
+from xlmrsa_spacy.training.averaging import average_into
+
+
+def weights(nlp):
+    found = dict(nlp.get_pipe("encoder").backbone.get_weights().tensors)
+    for head in "extractor", "sentiment":
+        for place, node in enumerate(nlp.get_pipe(head).model.walk()):
+            found |= {(head, place, name): node.get_param(name) for name in node.param_names}
+    return found
+
+
+@pytest.mark.parametrize("encoder", [{"embedding_bytes": 8}, {"adapter_rank": 2}])
+def test_every_weight_is_the_mean(cli, untrained, tmp_path, encoder):
+    nlp, examples = untrained(**encoder)
+    optimizer = Adam(0.01, use_averages=False)
+    for name in "first", "second":
+        for _ in range(3):
+            nlp.update(examples, sgd=optimizer)
+        nlp.to_disk(tmp_path / name)
+    folders = [tmp_path / name for name in ("first", "second", "mean")]
+    cli("average", *folders)
+    first, second, mean = (weights(xlmrsa_spacy.load(folder)) for folder in folders)
+    assert sum(not np.allclose(first[name], second[name], atol=1e-3) for name in first) > 10
+    for name, value in first.items():
+        np.testing.assert_allclose(mean[name], value / 2 + second[name] / 2, rtol=2e-3, atol=1e-5)
+
+
+def test_unlike_pipelines_are_refused(untrained):
+    with pytest.raises(InputError, match="different encoders"):
+        average_into(untrained(layers=1)[0], untrained()[0])
+    with pytest.raises(InputError, match="different layers"):
+        average_into(untrained(embedding_bytes=4)[0], untrained(embedding_bytes=8)[0])
+    with pytest.raises(InputError, match="different layers"):
+        average_into(untrained()[0], untrained(embedding_bytes=8)[0])
+    with pytest.raises(InputError, match="different components"):
+        average_into(untrained()[0], xlmrsa_spacy.load())
+    renamed = untrained()[0]
+    renamed.get_pipe("extractor").cfg["labels"].reverse()
+    with pytest.raises(InputError, match="different labels in 'extractor'"):
+        average_into(untrained()[0], renamed)
+
+
+def test_a_finished_pipeline_is_refused():
+    with pytest.raises(InputError, match="before `xlmrsa finish`"):
+        average_into(xlmrsa_spacy.load(), xlmrsa_spacy.load())

@@ -1,0 +1,25 @@
+"""`xlmrsa average`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..loading import load
+from ._outputs import check_pipeline_folder
+
+
+def average(
+    first: Annotated[Path, typer.Argument(help="A trained pipeline's folder.")],
+    second: Annotated[Path, typer.Argument(help="One that was trained on from the first.")],
+    output: Annotated[Path, typer.Argument(help="The folder to write.")],
+) -> None:
+    """Take the mean of two trained pipelines' weights, which is often better than either."""
+    from ..training.averaging import average_into
+    from ..training.saving import save_pipeline
+
+    check_pipeline_folder(output)
+    nlp = load(first)
+    average_into(nlp, load(second))
+    save_pipeline(nlp, output)
+    print(f"Saved {output}")

@@ -1,0 +1,57 @@
+"""The mean of two pipelines' weights: a "model soup" (Wortsman et al. 2022)."""
+
+from dataclasses import replace
+
+import numpy as np
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+
+from ..errors import InputError
+from ..pipeline.encoder import Encoder
+from ..pipeline.head import Head
+
+
+def average_into(nlp: Language, other: Language) -> None:
+    """Move `nlp` half way to `other`. That makes sense only if one was trained from the other."""
+    if nlp.pipe_factories != other.pipe_factories:
+        raise _unlike("components")
+    for name, own in nlp.components:
+        if isinstance(own, Encoder):
+            _average_encoders(own, other.get_pipe(name))
+        elif isinstance(own, Head):
+            _average_heads(own, other.get_pipe(name))
+        elif isinstance(own, TrainablePipe):
+            raise InputError(f"'{name}' cannot be averaged: only xlmrsa's encoder and heads can.")
+
+
+def _average_encoders(own: Encoder, other: Encoder) -> None:
+    weights, others = own.backbone.get_weights(), other.backbone.get_weights()
+    if weights.graph or others.graph:
+        raise InputError("int8 weights cannot be averaged. Do it before `xlmrsa finish`.")
+    if (weights.config, weights.base) != (others.config, others.base):
+        raise _unlike("encoders")
+    if weights.tensors.keys() != others.tensors.keys():
+        raise _unlike("layers")
+    tensors = {name: _mean(value, others.tensors[name]) for name, value in weights.tensors.items()}
+    own.backbone.set_weights(replace(weights, tensors=tensors))
+
+
+def _average_heads(own: Head, other: Head) -> None:
+    if own.labels != other.labels:
+        raise _unlike(f"labels in '{own.name}'")
+    for node, other_node in zip(own.model.walk(), other.model.walk(), strict=True):
+        for name in node.param_names:
+            node.set_param(name, _mean(node.get_param(name), other_node.get_param(name)))
+
+
+def _mean(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Whole numbers, such as the codes of a compressed table, do not train."""
+    if np.array_equal(first, second):
+        return first
+    if first.shape != second.shape or first.dtype.kind != "f":
+        raise _unlike("layers")
+    return ((first.astype(np.float32) + second) / 2).astype(first.dtype)
+
+
+def _unlike(parts: str) -> InputError:
+    return InputError(f"The pipelines have different {parts}. One must be trained from the other.")
