@@ -5,7 +5,6 @@ becomes `xlmrsa fit-culture`. A module whose name starts with an underscore is s
 commands. All are imported at start-up, so each imports heavy libraries inside its function.
 """
 
-import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -31,10 +30,6 @@ def build_app() -> typer.Typer:
 
 def main(args: list[str] | None = None) -> None:
     """Run the command. An error that the user can mend is one line and exit status 1."""
-    # On a CPU, torch keeps a bfloat16 kernel for each of the last 1,024 shapes. Batches of text
-    # seldom repeat one, and the kept kernels scatter the heap over gigabytes.
-    for setting in "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY":
-        os.environ.setdefault(setting, "128")
     try:
         build_app()(args, prog_name="xlmrsa")
     except (InputError, MissingExtraError, OSError) as error:

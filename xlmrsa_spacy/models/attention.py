@@ -10,6 +10,7 @@ from thinc.api import Linear, Model, chain, glorot_uniform_init, zero_init
 from ..errors import InputError
 from ..records import SENTIMENTS
 from .pairs import DISTANCES, distances, expand
+from .products import project, weigh
 from .words import with_words
 
 # What weighs a word, in each row of the paper's ablation. With nothing, the words are averaged.
@@ -100,7 +101,7 @@ def _forward(
     # Scaled as in dot-product attention, so that one learning rate suits every parameter.
     scale = width**-0.25
     keys = scale * (model.get_param("shared") + model.get_param("per_label")).reshape(-1, width)
-    word_scores = ops.gemm(X, keys, trans2=True).reshape(len(X), -1, heads)
+    word_scores = project(ops, X, keys).reshape(len(X), -1, heads)
     scores = word_scores[words, labels[owners]] + model.get_param("distance")[buckets]
     alpha = xp.exp(scores - ops.reduce_max(scores, lengths)[0][owners])
     alpha /= ops.reduce_sum(alpha, lengths)[owners]
@@ -112,10 +113,10 @@ def _forward(
     ]
     pooled, terms = ops.alloc3f(heads, len(queries), width), ops.alloc2f(len(queries), width)
     for i, (pairs, scope, term) in enumerate(parts):
-        pooled[:, i] = alpha[pairs].T @ X[scope]
+        pooled[:, i] = weigh(ops, alpha[pairs], X[scope])
         if term:
             terms[i] = X[term.start : term.stop].sum(axis=0) / len(term)
-    projected = [ops.gemm(pooled[h], projection[h], trans2=True) for h in range(heads)]
+    projected = [project(ops, pooled[h], projection[h]) for h in range(heads)]
     hidden = xp.maximum(xp.hstack(projected) + model.get_param("label_bias")[labels], 0)
 
     def backprop(gradient: Any) -> Any:

@@ -7,6 +7,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from .pairs import DISTANCES
+from .products import project
 from .words import with_words
 
 _LINK_WIDTH = 32
@@ -61,4 +62,4 @@ def _forward(model: Model, inputs: tuple[Any, None], is_train: bool) -> tuple[An
         model.inc_grad("label_b", db[fixed:].reshape(-1, 2))
         return ops.gemm(gradient, W)
 
-    return ops.affine(X, W, b), backprop
+    return project(ops, X, W) + b, backprop

@@ -46,7 +46,10 @@ def _py3langid_model() -> Any:
     # Not the module's own identifier, whose languages other code may restrict.
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+    model = LanguageIdentifier.from_model_file(MODEL_FILE)
+    # The table is saved in half precision, from which each text's rows would be converted anew.
+    model.nb_ptc = model.nb_ptc.astype("float32")
+    return model
 
 
 class Py3langid:
