@@ -18,14 +18,20 @@ RESULTS = Path(__file__).parent / "results"
 FILES = {"small": "accuracy.json", "large": "accuracy_large.json"}
 
 
-def score_file(nlp, file: Path) -> dict[str, float]:
-    reviews = list(read_corpus(file))
-    # SemEval-2014 marks mere mentions too, so its usual measure is the polarity of given terms.
-    given = file.stem.startswith("semeval2014")
-    results = [(r, doc._.aspect_sentiment) for r, doc in predict(nlp, reviews, given_terms=given)]
-    scores = score_given(results) if given else score_found(results)
+def terms_are_given(name: str) -> bool:
+    """SemEval-2014 marks mere mentions too, so its usual measure is the polarity of given terms."""
+    return name.startswith("semeval2014")
+
+
+def analyze(nlp, file: Path) -> list:
+    docs = predict(nlp, list(read_corpus(file)), given_terms=terms_are_given(file.stem))
+    return [(review, doc._.aspect_sentiment) for review, doc in docs]
+
+
+def score_set(name: str, results: list) -> dict[str, float]:
+    scores = score_given(results) if terms_are_given(name) else score_found(results)
     f1 = {name: score["f"] if isinstance(score, dict) else score for name, score in scores.items()}
-    return {"texts": len(reviews)} | f1
+    return {"texts": len(results)} | f1
 
 
 def main() -> None:
@@ -40,7 +46,9 @@ def main() -> None:
 
     nlp = xlmrsa_spacy.load(options.pipeline)
     files = [file for file in corpus_files(options.corpus) if "reviews" not in file.stem]
-    sets = {file.stem: score_file(nlp, file) for file in files}
+    found = {file.stem: analyze(nlp, file) for file in files}
+    together = [pair for name in found if name.startswith("semeval2016") for pair in found[name]]
+    sets = {name: score_set(name, own) for name, own in (found | {"semeval2016": together}).items()}
     headline = mean(sets[f"semeval2016-{language}"]["aspects"] for language in HEADLINE)
     results = {"headline": {"mean_f1": round(headline, 2)}, "sets": sets}
     output.write_text(json.dumps(results, indent=2) + "\n")
