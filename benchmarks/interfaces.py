@@ -7,6 +7,7 @@ rate is in sentences a second, whatever the shape. Run it on an idle computer.
 """
 
 import argparse
+import gc
 import random
 import time
 from collections import defaultdict
@@ -100,6 +101,8 @@ def time_components(sentences: dict, shape: str, count: int) -> dict[str, dict[s
     reviews = [Review(text, overall=str(number % 2)) for number, text in enumerate(texts)]
     classifier = train_pipeline(reviews, "tfidf-logistic").get_pipe("classifier")
     optional = list(zip(OPTIONAL, (rules, classifier), strict=True))
+    # Or one component would be charged for a full collection of all that is loaded.
+    gc.freeze()
     times: dict[str, dict[str, int]] = defaultdict(dict)
     for case, docs in cases(sentences, shape, count):
         for name, step in [("tokenizer", nlp.make_doc), *nlp.pipeline, *optional]:

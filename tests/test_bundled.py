@@ -3,7 +3,9 @@
 import json
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -108,10 +110,27 @@ def test_results_do_not_depend_on_the_batch(small):
         assert together == [[pytest.approx(a, abs=1e-3) for a in aspects] for aspects in alone]
 
 
-def test_eight_threads_get_the_single_threaded_results(small):
+@pytest.mark.parametrize("way", ["call", "pipe", "zone"])
+@pytest.mark.parametrize("hosted", [False, True])
+def test_eight_threads_get_the_single_threaded_results(small, hosted, way):
+    nlp, turn = small, threading.Lock()
+    if hosted:
+        nlp = spacy.blank("en")
+        nlp.add_pipe("xlmrsa")
+
+    def analyze(text):
+        if way == "call":
+            return results(nlp(text))
+        with ExitStack() as stack:
+            if way == "zone":
+                stack.enter_context(turn)
+                stack.enter_context(nlp.memory_zone())
+            return [results(doc) for doc in nlp.pipe([text, "Good tea."])]
+
+    texts = [f"{text} Table {way}{number}." for number, text in enumerate(TEXTS * 3)]
     with ThreadPoolExecutor(8) as pool:
-        shared = list(pool.map(lambda text: results(small(text)), TEXTS * 4))
-    assert shared == [results(small(text)) for text in TEXTS] * 4
+        shared = list(pool.map(analyze, texts))
+    assert shared == list(map(analyze, texts))
 
 
 def test_results_travel_with_the_doc_and_vectors_do_not(small):

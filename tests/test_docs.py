@@ -2,7 +2,7 @@
 
 Training takes two steps, and tiny models stand in for those that must be downloaded. A command
 that installs, downloads, starts a cluster or runs a project or a benchmark is only checked for
-naming real things, since other tests run those.
+naming real things. test_projects.py and test_install.py run the main ones.
 """
 
 import ast

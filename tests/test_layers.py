@@ -15,7 +15,7 @@ LAYERS = [
     "pipeline",
     "models",
     "text tables editing",
-    "records gold extensions verdicts ratings loading writing chunking errors",
+    "records gold extensions verdicts ratings loading writing chunking formats errors",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
 

@@ -37,7 +37,7 @@ def test_spacy_load_passes_its_arguments():
 
 def test_a_missing_folder(tmp_path):
     with pytest.raises(InputError, match=r"no such folder.*small"):
-        xlmrsa_spacy.load(tmp_path / "nowhere")
+        xlmrsa_spacy.load(str(tmp_path / "nowhere"))
     with pytest.raises(InputError, match=r"no config\.cfg"):
         xlmrsa_spacy.load(tmp_path)
 

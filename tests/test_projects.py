@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -11,8 +12,11 @@ from pathlib import Path
 import pytest
 import spacy
 import srsly
+import typer
+from weasel.util import load_project_config
 
 import xlmrsa_spacy
+from xlmrsa_spacy.cli import build_app
 from xlmrsa_spacy.errors import InputError
 from xlmrsa_spacy.records import SHIFTS
 from xlmrsa_spacy.training.corpus import make_example
@@ -161,3 +165,17 @@ def test_every_score_weight_is_a_score(root, name, tiny, toy_reviews):
     scores = tiny.evaluate([make_example(tiny, review) for review in toy_reviews])
     assert weights.keys() <= scores.keys()
     assert scores["spans_aspects_f"] == 1
+
+
+@pytest.mark.parametrize("name", ["compare", "culture", "xlm_rsa", "cross_lingual", "bundled"])
+def test_every_step_names_a_real_command_and_its_options(root, name):
+    project = load_project_config(root / "projects" / name)
+    steps = {step["name"]: step["script"] for step in project["commands"]}
+    assert {step for workflow in project["workflows"].values() for step in workflow} <= set(steps)
+    commands = typer.main.get_command(build_app()).commands
+    lines = [shlex.split(line) for script in steps.values() for line in script]
+    ours = [words[3:] for words in lines if words[:3] == ["python", "-m", "xlmrsa_spacy"]]
+    assert ours
+    for command, *arguments in ours:
+        known = {flag for own in commands[command].params for flag in own.opts + own.secondary_opts}
+        assert {word.split("=")[0] for word in arguments if word.startswith("--")} <= known

@@ -23,12 +23,19 @@ from xlmrsa_spacy.analysis.reviews import Reviews
 from xlmrsa_spacy.baselines.model import MODEL_FORMAT
 from xlmrsa_spacy.corpora.docbin import read_corpus
 from xlmrsa_spacy.errors import InputError
-from xlmrsa_spacy.models.weights import PIPELINE_FORMAT
+from xlmrsa_spacy.formats import PIPELINE_FORMAT
 from xlmrsa_spacy.training.teaching import read_taught, text_key
 
 FOLDERS = sorted((Path(__file__).parent / "samples").glob("format-*"))
 # How far a confidence may move. The adapter and SeqLab run in bfloat16 where the processor has it.
-TOLERANCES = {"int8": 0.01, "float": 0.001, "adapter": 0.02, "seqlab": 0.02, "classifier": 0.001}
+TOLERANCES = {
+    "int8": 0.01,
+    "float": 0.001,
+    "host": 0.001,
+    "adapter": 0.02,
+    "seqlab": 0.02,
+    "classifier": 0.001,
+}
 RESULTS = ["results.jsonl", "results.csv", "results.xlsx", "results.parquet", "results.spacy"]
 
 
@@ -80,6 +87,8 @@ def test_an_encoder_gives_its_vectors(expected, name, error):
         "float/encoder/encoder.json",
         "adapter/encoder/encoder.json",
         "seqlab/seqlab/seqlab.json",
+        "host/xlmrsa_aspect_rules/terms.json",
+        "host/xlmrsa/encoder/encoder.json",
         "classifier/classifier/model.json",
     ],
 )
@@ -91,6 +100,14 @@ def test_a_newer_component_is_refused_before_its_weights_are_read(expected, head
     srsly.write_json(header, {"format": 99})
     with pytest.raises(InputError, match=r"^The \w+ has format version 99.*Upgrade"):
         xlmrsa_spacy.load(header.parts[0])
+
+
+def test_a_newer_pipeline_is_refused_though_its_config_is_unknown(expected):
+    config = Path("float/config.cfg")
+    config.write_text(config.read_text().replace("xlmrsa.Sentiment.v1", "xlmrsa.Sentiment.v99"))
+    srsly.write_json("float/sentiment/cfg", {"format": 99})
+    with pytest.raises(InputError, match=r"^The pipeline has format version 99.*Upgrade"):
+        xlmrsa_spacy.load("float")
 
 
 def test_a_newer_head_is_refused_as_bytes(expected):

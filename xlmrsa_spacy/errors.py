@@ -26,12 +26,3 @@ def check_share(setting: str, value: float) -> float:
     if not 0 <= value <= 1:
         raise InputError(f"{setting} is {value}; give a number from 0 to 1.")
     return value
-
-
-def check_format(kind: str, version: int, *, newest: int) -> None:
-    """Refuse a saved `kind` of thing, such as "corpus", that a later release wrote."""
-    if version > newest:
-        raise InputError(
-            f"The {kind} has format version {version}, and this release reads up to version "
-            f"{newest}. Upgrade xlmrsa_spacy."
-        )

@@ -11,8 +11,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
-from .errors import InputError, check_format
+from .errors import InputError
 from .extensions import register_extensions
+from .formats import check_format
 from .records import Aspect
 
 CORPUS_FORMAT = 1

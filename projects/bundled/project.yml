@@ -5,10 +5,11 @@ description: >-
 
 vars:
   version: 0.1.0
-  # The first phases, as files in ../../configs. On a GPU, the step train-large or train-small can
-  # also run xlm-roberta-base or xlm-roberta-large, which have no second phase.
+  # The first phases, as files in ../../configs. For a GPU, xlm-roberta-base or xlm-roberta-large can
+  # replace `small`: run the workflow one-phase, with small_last set to small-trained.
   large_config: large
   small_config: small
+  small_last: small-refined
   gpu_id: -1
   recipe: corpora
   # The corpora, laid out as in assets.tsv. Those that are missing are downloaded.
@@ -22,17 +23,8 @@ vars:
 directories: ["${vars.work}/packages"]
 
 workflows:
-  all:
-    - assemble
-    - train-large
-    - refine-large
-    - finish-large
-    - teach
-    - train-small
-    - refine-small
-    - finish-small
-    - evaluate
-    - package
+  all: [assemble, train-large, refine-large, finish-large, teach, train-small, refine-small, finish-small, evaluate, package]
+  one-phase: [assemble, train-large, refine-large, finish-large, teach, train-small, finish-small, evaluate, package]
 
 commands:
   - name: assemble
@@ -50,19 +42,19 @@ commands:
     outputs: ["${vars.work}/training/large-trained"]
 
   - name: refine-large
-    help: Train it on, with more of the native text, and take the mean of its two phases
+    help: Train it on, with more of the native text
     script:
       - python -m xlmrsa_spacy train ../../configs/large-refined.cfg "${vars.work}/training/large-refined" --set "paths.train=${vars.work}/corpus/train" --set "paths.dev=${vars.work}/corpus/dev" --set "paths.start=${vars.work}/training/large-trained" --gpu-id ${vars.gpu_id}
-      - python -m xlmrsa_spacy average "${vars.work}/training/large-trained" "${vars.work}/training/large-refined" "${vars.work}/training/large-averaged"
     deps: [../../configs/large-refined.cfg, "${vars.work}/corpus", "${vars.work}/training/large-trained"]
-    outputs: ["${vars.work}/training/large-averaged"]
+    outputs: ["${vars.work}/training/large-refined"]
 
   - name: finish-large
-    help: Calibrate its confidences, and fit its culture-shift head on one hotel's rated reviews
+    help: Take the mean of its two phases, calibrate it, and fit its culture-shift head on one hotel's reviews
     script:
+      - python -m xlmrsa_spacy average "${vars.work}/training/large-trained" "${vars.work}/training/large-refined" "${vars.work}/training/large-averaged"
       - python -m xlmrsa_spacy finish "${vars.work}/training/large-averaged" "${vars.work}/corpus/dev" "${vars.work}/training/large-calibrated" --gpu-id ${vars.gpu_id}
       - python -m xlmrsa_spacy fit-culture "${vars.assets}/${vars.rated}" "${vars.work}/training/large" ${vars.rated_columns} --pipeline "${vars.work}/training/large-calibrated" --scores "${vars.work}/metrics/culture_shift_large.json" --gpu-id ${vars.gpu_id}
-    deps: ["${vars.work}/training/large-averaged", "${vars.work}/corpus/dev"]
+    deps: ["${vars.work}/training/large-trained", "${vars.work}/training/large-refined", "${vars.work}/corpus/dev"]
     outputs: ["${vars.work}/training/large"]
 
   - name: teach
@@ -70,7 +62,7 @@ commands:
     script:
       - python -m xlmrsa_spacy teach "${vars.work}/corpus/train" "${vars.work}/training/taught" --pipeline "${vars.work}/training/large-trained" --shares taught.toml --gpu-id ${vars.gpu_id}
     deps: ["${vars.work}/training/large-trained", "${vars.work}/corpus/train", taught.toml]
-    # Not the whole folder, to which refine-small adds.
+    # Not the whole folder: refine-small adds to it, and a later train-small reads that too.
     outputs: ["${vars.work}/training/taught/teacher"]
 
   - name: train-small
@@ -91,9 +83,9 @@ commands:
   - name: finish-small
     help: Quantise it to int8, calibrate it, and fit its culture-shift head
     script:
-      - python -m xlmrsa_spacy finish "${vars.work}/training/small-refined" "${vars.work}/corpus/dev" "${vars.work}/training/small-calibrated" --gpu-id ${vars.gpu_id}
+      - python -m xlmrsa_spacy finish "${vars.work}/training/${vars.small_last}" "${vars.work}/corpus/dev" "${vars.work}/training/small-calibrated" --gpu-id ${vars.gpu_id}
       - python -m xlmrsa_spacy fit-culture "${vars.assets}/${vars.rated}" "${vars.work}/training/small" ${vars.rated_columns} --pipeline "${vars.work}/training/small-calibrated" --scores "${vars.work}/metrics/culture_shift.json" --gpu-id ${vars.gpu_id}
-    deps: ["${vars.work}/training/small-refined", "${vars.work}/corpus/dev"]
+    deps: ["${vars.work}/training/${vars.small_last}", "${vars.work}/corpus/dev"]
     outputs: ["${vars.work}/training/small"]
 
   - name: evaluate

@@ -1,5 +1,6 @@
 """An encoder that is a fetched backbone and a saved adapter, as `large` is."""
 
+import os
 import shutil
 
 import numpy as np
@@ -9,6 +10,7 @@ from tokenizers import Tokenizer
 
 import xlmrsa_spacy
 from xlmrsa_spacy import errors
+from xlmrsa_spacy.baselines.features.encoder import FrozenEncoder
 from xlmrsa_spacy.errors import InputError, MissingExtraError
 from xlmrsa_spacy.models.encoder import read_pieces
 
@@ -102,3 +104,19 @@ def test_a_tokenizer_that_pads_and_truncates_does_neither(
         for nlp, _ in (untrained(**encoder), untrained(backbone=str(backbone), **encoder))
     ]
     assert pieces[1] == pieces[0]
+
+
+def test_it_can_be_the_frozen_encoder_of_a_classifier(adapted, tmp_path):
+    adapted.to_disk(tmp_path)
+    features = FrozenEncoder(source=str(tmp_path))
+    vectors = features.fit([TEXT], np.zeros(1))
+    wanted = adapted.get_pipe("encoder").predict([adapted.make_doc(TEXT)])
+    np.testing.assert_allclose(vectors[0], wanted[0], atol=0.05)
+
+
+def test_it_limits_the_kept_kernels_unless_the_user_has(untrained, monkeypatch):
+    monkeypatch.setenv("LRU_CACHE_CAPACITY", "7")
+    monkeypatch.delenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", raising=False)
+    untrained(adapter_rank=2)[0](TEXT)
+    assert os.environ["LRU_CACHE_CAPACITY"] == "7"
+    assert os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"] == "128"

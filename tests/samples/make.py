@@ -156,7 +156,17 @@ def save_pipelines():
     }
     for name, nlp in pipelines.items():
         save_pipeline(nlp, Path(name))
-    return {name: list(analyze_texts(xlmrsa_spacy.load(name), REQUESTS)) for name in pipelines}
+    save_host()
+    names = [*pipelines, "host"]
+    return {name: list(analyze_texts(xlmrsa_spacy.load(name), REQUESTS)) for name in names}
+
+
+def save_host():
+    host = spacy.blank("xx")
+    host.add_pipe("xlmrsa_aspect_rules", config={"terms": {"food": ["soup"]}})
+    host.get_pipe("xlmrsa_aspect_rules").add_terms({"time": ["hour"]})
+    host.add_pipe("xlmrsa", config={"pipeline": "float", "aspects_from": "xlmrsa_rules"})
+    host.to_disk("host")
 
 
 def save_results():

@@ -46,6 +46,16 @@ def test_unlike_pipelines_are_refused(untrained):
         average_into(untrained()[0], renamed)
 
 
-def test_a_finished_pipeline_is_refused():
+def test_an_input_is_not_overwritten(cli, tiny, tmp_path):
+    tiny.to_disk(tmp_path)
+    with pytest.raises(SystemExit, match="also an input"):
+        cli("average", tmp_path, tmp_path, tmp_path)
+
+
+def test_a_finished_pipeline_is_refused(untrained):
+    calibrated = untrained()[0]
+    calibrated.get_pipe("sentiment").cfg["calibration"] = {"explicit": [1.0, 0.5]}
+    with pytest.raises(InputError, match="before `xlmrsa finish`"):
+        average_into(untrained()[0], calibrated)
     with pytest.raises(InputError, match="before `xlmrsa finish`"):
         average_into(xlmrsa_spacy.load(), xlmrsa_spacy.load())

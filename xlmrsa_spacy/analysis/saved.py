@@ -73,10 +73,10 @@ def _entry(
     place: str, cells: dict[str, Any], aspects: Any, *, ours: Collection[str] = OBJECT_KEYS
 ) -> Entry:
     version = cell_text(cells.get(VERSION_COLUMN))
-    if version != str(VERSION):
+    if version not in map(str, range(1, VERSION + 1)):
         raise InputError(
-            f"{place}: {VERSION_COLUMN} is {version[:20]!r}, and this release reads {VERSION}. "
-            "Give what `xlmrsa analyze` wrote; if a later release wrote it, upgrade."
+            f"{place}: {VERSION_COLUMN} is {version[:20]!r}, and this release reads up to "
+            f"{VERSION}. Give what `xlmrsa analyze` wrote; if a later release wrote it, upgrade."
         )
     text = encodable(cell_text(cells.get("text")))
     try:

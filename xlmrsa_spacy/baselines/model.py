@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 import safetensors.numpy
 
-from ..errors import check_format
+from ..formats import check_format
 
 MODEL_FORMAT = 1
 

@@ -12,6 +12,7 @@ from importlib import import_module
 import typer
 
 from ..errors import InputError, MissingExtraError
+from ..models.kernels import limit_kept_kernels
 
 
 def build_app() -> typer.Typer:
@@ -30,6 +31,7 @@ def build_app() -> typer.Typer:
 
 def main(args: list[str] | None = None) -> None:
     """Run the command. An error that the user can mend is one line and exit status 1."""
+    limit_kept_kernels()
     try:
         build_app()(args, prog_name="xlmrsa")
     except (InputError, MissingExtraError, OSError) as error:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..loading import load
-from ._outputs import check_pipeline_folder
+from ._outputs import check_pipeline_folder, refuse_overwrite
 
 
 def average(
@@ -18,6 +18,7 @@ def average(
     from ..training.averaging import average_into
     from ..training.saving import save_pipeline
 
+    refuse_overwrite(output, [first, second])
     check_pipeline_folder(output)
     nlp = load(first)
     average_into(nlp, load(second))

@@ -17,16 +17,19 @@ def finish(
 ) -> None:
     """Quantise a trained pipeline to int8, so that it runs without torch, and calibrate it."""
     from ..corpora.docbin import read_corpus
-    from ..pipeline.encoder import Encoder
-    from ..training.finishing import calibrate_confidence, quantize_encoder, remove_distillers
+    from ..training.finishing import (
+        calibrate_confidence,
+        can_quantize,
+        quantize_encoder,
+        remove_distillers,
+    )
     from ..training.saving import save_pipeline
 
     check_pipeline_folder(output)
     reviews = list(read_corpus(corpus))
     nlp = load_on_device(pipeline, gpu_id)
     remove_distillers(nlp)
-    encoders = [component for _, component in nlp.components if isinstance(component, Encoder)]
-    if encoders and not encoders[0].backbone.initial.base:
+    if can_quantize(nlp):
         quantize_encoder(nlp, reviews)
     else:
         print("The weights stay float: only a whole xlmrsa_encoder can be quantised.")

@@ -1,15 +1,8 @@
 """Whether half precision pays on a device, and which kind."""
 
-import os
-
 import torch
 
 _FIRST_GPU_WITH_BFLOAT16 = (8, 0)
-
-# On a CPU, torch keeps a bfloat16 kernel for each of the last 1,024 shapes. Batches of text seldom
-# repeat one, and the kept kernels scatter the heap over gigabytes. It reads these at its first.
-for _setting in "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY":
-    os.environ.setdefault(_setting, "128")
 
 
 def has_bfloat16(device: torch.device) -> bool:

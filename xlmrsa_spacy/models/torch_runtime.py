@@ -11,6 +11,7 @@ from thinc.api import Optimizer, torch2xp, xp2torch
 from .dropout import replace_dropout
 from .forking import ForkGuard
 from .hub import build_adapted
+from .kernels import limit_kept_kernels
 from .network import Network, build_network
 from .pieces import Pieces, make_batches
 from .precision import prediction_dtype, training_dtype
@@ -24,6 +25,7 @@ class TorchRuntime:
     """The float network. It has a `stepper` once it has trained."""
 
     def __init__(self, weights: EncoderWeights, *, device: str) -> None:
+        limit_kept_kernels()
         self.device = torch.device(device)
         self.training_dtype = training_dtype(self.device)
         self.prediction_dtype = prediction_dtype(self.device, adapter=bool(weights.base))

@@ -9,17 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import safetensors.numpy
 
-from ..errors import check_format
-
-PIPELINE_FORMAT = 1
-
-
-def check_pipeline_format(header: dict[str, Any]) -> None:
-    """Each trained component carries the version, since any of them may be loaded alone.
-
-    One that states none is of the first.
-    """
-    check_format("pipeline", header.get("format", 1), newest=PIPELINE_FORMAT)
+from ..formats import PIPELINE_FORMAT, check_pipeline_format
 
 
 class Base(NamedTuple):

@@ -9,13 +9,12 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import load_config
 from spacy.vocab import Vocab
 from thinc.api import Model, to_numpy
 
 from ..errors import InputError
 from ..gold import Review, get_gold
-from ..loading import find_component, find_pipeline, load
+from ..loading import find_component, load_heads
 from ..models import extraction
 from ..models.attention import Query
 from ..models.imitation import choice_imitation, extraction_imitation
@@ -40,13 +39,6 @@ class _Heads(NamedTuple):
     @classmethod
     def of(cls, nlp: Language) -> "_Heads":
         return cls(find_component(nlp, AspectExtractor), find_component(nlp, Sentiment))
-
-    @classmethod
-    def load(cls, folder: Path) -> "_Heads":
-        """Without the encoder, which may take gigabytes."""
-        components = load_config(find_pipeline(folder) / "config.cfg")["components"]
-        encoders = [name for name, own in components.items() if own["factory"] == "xlmrsa_encoder"]
-        return cls.of(load(folder, exclude=encoders))
 
 
 class Distiller(Head):
@@ -82,7 +74,7 @@ class Distiller(Head):
                 f"folder as `taught` to [corpora.train] and [initialize.components.{self.name}]."
             )
         self._own = _Heads.of(nlp)
-        self._teacher = _Heads.load(Path(taught, TEACHER))
+        self._teacher = _Heads.of(load_heads(Path(taught, TEACHER)))
         for own, teacher in zip(self._own, self._teacher, strict=True):
             if own.labels != teacher.labels:
                 raise InputError(
@@ -94,7 +86,7 @@ class Distiller(Head):
         docs = [example.predicted for example in islice(get_examples(), 10)]
         self.model.initialize(X=(docs, len(self._mean)))
         if pretrained:
-            self._copy_weights(find_component(load(pretrained), Distiller))
+            self._copy_weights(find_component(load_heads(pretrained), Distiller))
 
     def predict(self, docs: Sequence[Doc]) -> Any:
         return None

@@ -16,9 +16,9 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..errors import InputError
+from ..formats import PIPELINE_FORMAT, check_pipeline_format
 from ..gold import Review, get_gold
-from ..loading import find_component, load
-from ..models.weights import PIPELINE_FORMAT, check_pipeline_format
+from ..loading import find_component, load_heads
 from ..models.words import Answers, Words
 from .trainable import Scorer, Trainable
 
@@ -110,7 +110,7 @@ class Head(Trainable):
         docs = list(islice((eg.predicted for eg in get_examples() if len(eg.predicted)), 10))
         self.model.initialize(X=(docs, len(self.rows)))
         if pretrained:
-            self._copy_weights(find_component(load(pretrained), type(self)))
+            self._copy_weights(find_component(load_heads(pretrained), type(self)))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         # spaCy would read a missing file of settings as an empty one, and lose the labels.

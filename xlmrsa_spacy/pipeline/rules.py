@@ -10,6 +10,7 @@ from spacy.tokens import Doc, SpanGroup
 
 from ..errors import InputError
 from ..extensions import register_extensions
+from ..formats import PIPELINE_FORMAT, check_pipeline_format
 from ..records import Offsets
 from ..text.terms import TermMatcher, is_matchable
 
@@ -72,10 +73,12 @@ class AspectRules(Pipe):
         return doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.json_dumps(self.terms).encode()
+        return srsly.json_dumps({"format": PIPELINE_FORMAT, "terms": self.terms}).encode()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self._replace_terms(srsly.json_loads(data))
+        saved = srsly.json_loads(data)
+        check_pipeline_format(saved)
+        self._replace_terms(saved["terms"])
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -86,7 +89,9 @@ class AspectRules(Pipe):
         file = Path(path, _FILE)
         try:
             return self.from_bytes(file.read_bytes())
-        except (OSError, ValueError) as error:
+        except InputError:
+            raise
+        except (OSError, ValueError, KeyError) as error:
             raise InputError(
                 f"Cannot read the word lists in {file}: {error}. Save the pipeline again."
             ) from error

@@ -36,7 +36,7 @@ def open_text(path: Path, *, encoding: str | None = None) -> Iterator[TextIO]:
         except UnicodeError as error:
             raise InputError(
                 f"{path}, line {_undecodable_line(path, codec)}: not valid {codec}. Save the "
-                "file as UTF-8, or name its encoding with --encoding."
+                "file as UTF-8, or, in a command that has --encoding, name it."
             ) from error
 
 

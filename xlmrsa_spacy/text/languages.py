@@ -46,10 +46,11 @@ def _py3langid_model() -> Any:
     # Not the module's own identifier, whose languages other code may restrict.
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    model = LanguageIdentifier.from_model_file(MODEL_FILE)
+    saved = LanguageIdentifier.from_model_file(MODEL_FILE)
     # The table is saved in half precision, from which each text's rows would be converted anew.
-    model.nb_ptc = model.nb_ptc.astype("float32")
-    return model
+    table = saved.nb_ptc.astype("float32")
+    scanner = saved.tk_nextmove, saved.tk_output
+    return LanguageIdentifier(table, saved.nb_pc, saved.nb_classes, *scanner, tk_row=saved.tk_row)
 
 
 class Py3langid:

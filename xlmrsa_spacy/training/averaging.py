@@ -10,6 +10,8 @@ from ..errors import InputError
 from ..pipeline.encoder import Encoder
 from ..pipeline.head import Head
 
+_FINISHED = "int8 or calibrated weights cannot be averaged. Do it before `xlmrsa finish`."
+
 
 def average_into(nlp: Language, other: Language) -> None:
     """Move `nlp` half way to `other`. That makes sense only if one was trained from the other."""
@@ -27,7 +29,7 @@ def average_into(nlp: Language, other: Language) -> None:
 def _average_encoders(own: Encoder, other: Encoder) -> None:
     weights, others = own.backbone.get_weights(), other.backbone.get_weights()
     if weights.graph or others.graph:
-        raise InputError("int8 weights cannot be averaged. Do it before `xlmrsa finish`.")
+        raise InputError(_FINISHED)
     if (weights.config, weights.base) != (others.config, others.base):
         raise _unlike("encoders")
     if weights.tensors.keys() != others.tensors.keys():
@@ -37,6 +39,8 @@ def _average_encoders(own: Encoder, other: Encoder) -> None:
 
 
 def _average_heads(own: Head, other: Head) -> None:
+    if own.cfg.get("calibration") or other.cfg.get("calibration"):
+        raise InputError(_FINISHED)
     if own.labels != other.labels:
         raise _unlike(f"labels in '{own.name}'")
     for node, other_node in zip(own.model.walk(), other.model.walk(), strict=True):

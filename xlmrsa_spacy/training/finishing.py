@@ -30,6 +30,12 @@ def remove_distillers(nlp: Language) -> None:
             nlp.remove_pipe(name)
 
 
+def can_quantize(nlp: Language) -> bool:
+    """Only a whole `xlmrsa_encoder` can be: not an adapter, and not spacy-transformers' own."""
+    encoders = (component for _, component in nlp.components if isinstance(component, Encoder))
+    return any(not encoder.backbone.initial.base for encoder in encoders)
+
+
 def quantize_encoder(nlp: Language, reviews: Sequence[Review]) -> None:
     """Give the encoder int8 weights, scaled for texts like these."""
     require_extra("train", "torch", "onnx", "onnxscript", feature="Quantising")

@@ -11,7 +11,8 @@ from spacy.language import Language
 from spacy.util import minibatch
 from thinc.api import to_numpy
 
-from ..errors import InputError, check_format
+from ..errors import InputError
+from ..formats import check_format
 from ..gold import Review, Taught
 from ..loading import find_component
 from ..models.pieces import token_layout

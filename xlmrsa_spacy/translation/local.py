@@ -73,7 +73,7 @@ class LocalTranslator:
         from transformers import AutoTokenizer
 
         from ..models.fetching import fetching
-        from ..models.precision import has_bfloat16
+        from ..models.precision import training_dtype
         from ..models.seq2seq import load_seq2seq, read_config
 
         config = read_config(name)
@@ -85,7 +85,7 @@ class LocalTranslator:
             tokenizer = AutoTokenizer.from_pretrained(name)
         # Refuse a pair before its weights are downloaded.
         _PROMPTS[config.model_type](name, tokenizer, source, target)
-        dtype = torch.bfloat16 if has_bfloat16(torch.device(self.device)) else torch.float32
+        dtype = training_dtype(torch.device(self.device))
         return tokenizer, load_seq2seq(name, dtype=dtype).to(self.device)
 
 

@@ -10,7 +10,7 @@ from ...gold import Review
 from ...loading import WEIGHTS
 from ...pipeline.blank import blank_pipeline
 from ...pipeline.encoder import Encoder
-from ...training.finishing import quantize_encoder
+from ...training.finishing import can_quantize, quantize_encoder
 from ..model import Files, Inputs, Kind
 
 _RANGE_SAMPLE = 200
@@ -20,7 +20,8 @@ class FrozenEncoder:
     """A contextual vector for each token of the whole text, computed in int8.
 
     source: An xlmrsa pipeline, or a BERT, RoBERTa or XLM-R model's name or folder. A float
-        model is quantised, for which it sees some training texts and no label.
+        model is quantised, for which it sees some training texts and no label. An adapter
+        stays float.
     """
 
     gives: Kind = "sequences"
@@ -41,7 +42,7 @@ class FrozenEncoder:
             self.encoder.initialize(list, pretrained=self.source)
         else:
             self.encoder.initialize(list, backbone=self.source)
-        if self.encoder.backbone.initial.graph is None:
+        if self.encoder.backbone.initial.graph is None and can_quantize(self.nlp):
             sample = texts[:: len(texts) // _RANGE_SAMPLE + 1]
             quantize_encoder(self.nlp, [Review(text) for text in sample])
         return self.transform(texts)

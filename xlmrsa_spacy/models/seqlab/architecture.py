@@ -12,8 +12,8 @@ from spacy.util import registry
 from thinc.api import Model, Optimizer, Shim
 
 from ...errors import InputError, require_extra
+from ...formats import PIPELINE_FORMAT, check_pipeline_format
 from ..devices import current_device
-from ..weights import PIPELINE_FORMAT, check_pipeline_format
 
 if TYPE_CHECKING:
     from .passages import Passage

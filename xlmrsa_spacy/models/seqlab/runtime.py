@@ -14,6 +14,7 @@ from transformers import AutoTokenizer
 
 from ..fetching import quiet
 from ..forking import ForkGuard
+from ..kernels import limit_kept_kernels
 from ..precision import has_bfloat16
 from ..seq2seq import load_seq2seq, read_config
 from ..stepping import Stepper
@@ -47,6 +48,7 @@ class Runtime:
         device: str,
         revision: str | None = None,
     ) -> None:
+        limit_kept_kernels()
         self.speller, self.symbols, self.tuning = speller, symbols, tuning
         model = load_seq2seq(backbone, revision=revision, dtype=torch.float32)
         self.network = Network(model, speller, symbols, **asdict(tuning)).eval().to(device)
