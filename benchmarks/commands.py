@@ -19,7 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from interfaces import SCRIPTS
-from measuring import SPEED, call_apart, dispatch, read_results, run, update_results
+from measuring import SPEED, call_apart, dispatch, processor, read_results, run, update_results
 from peers import MINI
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -109,9 +109,10 @@ def main() -> None:
         parser.error(f"unknown commands: {', '.join(sorted(unknown))}")
     for name in options.commands or COMMANDS:
         usual, arguments = COMMANDS[name]
-        results = {str(n): measure(options.corpus, arguments, n) for n in (usual, 10 * usual)}
+        sizes = {str(n): measure(options.corpus, arguments, n) for n in (usual, 10 * usual)}
+        results = {"processor": processor(), name: sizes}
         earlier = read_results(options.output).get("commands", {})
-        update_results(options.output, {"commands": earlier | {name: results}})
+        update_results(options.output, {"commands": earlier | results})
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
     python benchmarks/interfaces.py projects/bundled/corpus/test --seqlab FOLDER [PART ...]
 
 FOLDER is a trained SeqLab pipeline. The texts are test sets that no speed was tuned on, and every
-rate is in sentences a second, whatever the shape. Run it on an idle computer.
+rate is in sentences a second, whatever the shape. Stock spaCy, on XLM-R base, is untrained here.
+Run it on an idle computer.
 """
 
 import argparse
@@ -13,7 +14,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from measuring import SPEED, WARM_UP, call_apart, dispatch, read_results, update_results
+from measuring import SPEED, WARM_UP, call_apart, dispatch, processor, read_results, update_results
 
 SCRIPTS = {"Latin": ("de", "pt", "sv"), "Arabic": ("ar",), "CJK": ("ja", "ko", "zh")}
 # The sentences in one text. A long text has them all.
@@ -27,6 +28,7 @@ INTERFACES = {
     "inside en_core_web_sm": 100,
     "large": 20,
     "SeqLab": 10,
+    "stock spaCy": 20,
 }
 # Components that the default pipeline lacks, and a part of the encoder that is timed again alone.
 OPTIONAL, PIECES = ("aspect_rules", "classifier"), "encoder: splitting into word pieces"
@@ -58,6 +60,7 @@ def cases(sentences: dict[str, list[str]], shape: str, count: int):
 
 def build(interface: str, seqlab: str):
     import spacy
+    from peers import BASE, build_spacy
 
     import xlmrsa_spacy
 
@@ -65,6 +68,10 @@ def build(interface: str, seqlab: str):
         nlp = spacy.load("en_core_web_sm")
         if "inside" in interface:
             nlp.add_pipe("xlmrsa")
+    elif interface == "stock spaCy":
+        nlp = build_spacy(BASE)
+        nlp.get_pipe("ner").add_label("positive")
+        nlp.initialize()
     else:
         nlp = xlmrsa_spacy.load({"large": "large", "SeqLab": seqlab}.get(interface, "small"))
     list(nlp.pipe(WARM_UP))
@@ -183,7 +190,7 @@ def main() -> None:
         parser.error("SeqLab needs --seqlab")
     sentences, _ = call_apart(read_sentences, options.corpus)
     for part in options.parts or parts:
-        results = {part: measure(part, sentences, options)}
+        results = {"processor": processor(), part: measure(part, sentences, options)}
         earlier = read_results(options.output).get("interfaces", {})
         update_results(options.output, {"interfaces": earlier | results})
 

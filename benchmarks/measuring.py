@@ -60,9 +60,12 @@ def dispatch(main: Any) -> None:
 
 
 def processor() -> str:
-    info = Path("/proc/cpuinfo")
-    found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    return found[1] if found else platform.processor()
+    """Its name, and on x86 whether it has instructions for int8 products."""
+    file = Path("/proc/cpuinfo")
+    info = file.read_text() if file.exists() else ""
+    if found := re.search(r"model name\s*: (.*)", info):
+        return f"{found[1]}, {'with' if 'vnni' in info else 'without'} VNNI"
+    return platform.processor()
 
 
 def read_results(path: Path) -> dict[str, Any]:

@@ -46,6 +46,30 @@ def batches(items: list, rate: float) -> Iterator[tuple[list, float]]:
         yield order[start : start + BATCH], rate * min(done / 0.1, (1 - done) / 0.9)
 
 
+def build_spacy(backbone: str):
+    """What a spaCy user would otherwise build: a transformer, and a `ner` that listens to it."""
+    import spacy
+
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("transformer", config={"model": {"name": backbone}})
+    listener = {
+        "@architectures": "spacy-transformers.TransformerListener.v1",
+        "pooling": {"@layers": "reduce_mean.v1"},
+    }
+    nlp.add_pipe("ner", config={"model": {"tok2vec": listener}})
+    return nlp
+
+
+def mixed_precision(**options):
+    """bfloat16 where the processor has it. Emulated, it is slower than float32."""
+    import torch
+
+    from xlmrsa_spacy.models.precision import has_bfloat16
+
+    enabled = has_bfloat16(torch.device("cpu"))
+    return torch.autocast("cpu", torch.bfloat16, enabled=enabled, **options)
+
+
 def train_spacy(backbone: str, rate: float, reviews: list[Review], folder: Path) -> None:
     import spacy
     import torch
@@ -53,13 +77,8 @@ def train_spacy(backbone: str, rate: float, reviews: list[Review], folder: Path)
     from thinc.api import Adam
 
     spacy.util.fix_random_seed(0)
-    nlp = spacy.blank("xx")
-    transformer = nlp.add_pipe("transformer", config={"model": {"name": backbone}})
-    listener = {
-        "@architectures": "spacy-transformers.TransformerListener.v1",
-        "pooling": {"@layers": "reduce_mean.v1"},
-    }
-    ner = nlp.add_pipe("ner", config={"model": {"tok2vec": listener}})
+    nlp = build_spacy(backbone)
+    transformer, ner = map(nlp.get_pipe, nlp.pipe_names)
     examples = []
     for review in reviews:
         gold = nlp.make_doc(review.text)
@@ -73,7 +92,7 @@ def train_spacy(backbone: str, rate: float, reviews: list[Review], folder: Path)
     network.pooler.register_forward_hook(lambda layer, inputs, output: output.float())
     adam, head_adam = torch.optim.AdamW(network.parameters(), fused=True), Adam(use_averages=False)
     for batch, step_rate in batches(examples, rate):
-        with torch.autocast("cpu", torch.bfloat16):
+        with mixed_precision():
             nlp.update(batch, drop=0.1, sgd=False)
         head_adam.learn_rate = 0.001 * step_rate / rate
         ner.finish_update(head_adam)
@@ -119,7 +138,7 @@ def train_transformers(reviews: list[Review], folder: Path) -> None:
                 first, last = (inputs.char_to_token(row, place) for place in (start, end - 1))
                 labels[row, first : last + 1] = TAGS.index(f"I-{sentiment}")
                 labels[row, first] = TAGS.index(f"B-{sentiment}")
-        with torch.autocast("cpu", torch.bfloat16):
+        with mixed_precision():
             loss = network(**inputs, labels=labels).loss
         loss.backward()
         step(adam, network, rate)
@@ -144,7 +163,6 @@ def load_transformers(folder: Path) -> Predict:
 
 
 def train_setfit(reviews: list[Review], folder: Path) -> None:
-    import torch
     from datasets import Dataset
     from setfit import AbsaModel, AbsaTrainer, TrainingArguments
 
@@ -165,7 +183,7 @@ def train_setfit(reviews: list[Review], folder: Path) -> None:
         save_strategy="no",
         report_to="none",
     )
-    with torch.autocast("cpu", torch.bfloat16, cache_enabled=False):
+    with mixed_precision(cache_enabled=False):
         AbsaTrainer(model, args=settings, train_dataset=Dataset.from_list(rows)).train()
     model.save_pretrained(folder / "aspect", folder / "polarity")
 

@@ -28,7 +28,6 @@ LANGUAGES = ("en", "es", "fr", "nl", "ru", "tr", "ar")
 SINGLE_SENTENCES = 200
 REPEATS = 5
 FIRST_RESULT = "import spacy; spacy.load('xlmrsa_spacy')('Great pizza, but rude staff.')"
-PLOT = Path(__file__).parent.parent / "docs" / "speed.svg"
 LIGHT = ("small", "small in a host")
 # Its candidates come from an English part-of-speech tagger.
 ENGLISH_ONLY = ("SetFit on MiniLM",)
@@ -79,14 +78,17 @@ def median_of_runs(options, system: str, *texts: list[str]) -> tuple[dict[str, f
 
 
 def english_figures(options, system: str) -> dict[str, float]:
+    """Its rate, and a peer's F1. accuracy.py gives that of the bundled pipelines."""
     reviews = list(read_corpus(options.corpus / "semeval2016-en.spacy"))
     figures, terms = median_of_runs(options, system, [review.text for review in reviews], [])
+    rate = {"sentences_per_second": figures["sentences_per_second"]}
+    if system not in PEERS:
+        return rate
     results = [
         (review, [make_aspect(review.text, term=(a, b), sentiment=label) for a, b, label in own])
         for review, own in zip(reviews, terms, strict=True)
     ]
-    f1 = score_found(results)["aspects"]["f"]
-    return {"f1": f1, "sentences_per_second": figures["sentences_per_second"]}
+    return {"f1": score_found(results)["aspects"]["f"]} | rate
 
 
 def int8_operations(texts: list[str]) -> dict[str, float]:
@@ -122,26 +124,6 @@ def first_result_seconds(python: str) -> float:
     return round(statistics.median(times), 2)
 
 
-def plot(english: dict[str, dict[str, float]], path: Path) -> None:
-    import matplotlib
-    from matplotlib.figure import Figure
-
-    matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "xlmrsa"})
-    figure = Figure(figsize=(7, 4), layout="constrained")
-    axes = figure.subplots()
-    for system, own in english.items():
-        point = own["sentences_per_second"], own["f1"]
-        axes.scatter(*point, s=60, color="#777777" if system in PEERS else "#0b6bcb")
-        axes.annotate(system, point, xytext=(0, 8), textcoords="offset points", ha="center")
-    axes.set(xscale="log", xlabel="Sentences a second, on two cores", ylabel="Term + polarity F1")
-    axes.set_xticks([30, 100, 300, 1000], ["30", "100", "300", "1,000"])
-    figure.suptitle("SemEval-2016, English restaurants")
-    axes.set_title("Grey: trained on its English sentences alone. Blue: as shipped", size=9)
-    axes.margins(0.15)
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(path, metadata={"Date": None})
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path, help="the test folder of `xlmrsa assemble`")
@@ -149,7 +131,6 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, help="fewer than all, for a quick run")
     parser.add_argument("--base-python", required=True, help="an install without torch")
     parser.add_argument("--output", type=Path, default=SPEED)
-    parser.add_argument("--plot", type=Path, default=PLOT)
     options = parser.parse_args()
     if missing := [name for name, _, _ in PEERS.values() if not (options.peers / name).exists()]:
         parser.error(f"{options.peers} lacks {', '.join(missing)}: run peers.py")
@@ -190,7 +171,6 @@ def main() -> None:
         "versions": {name: version(name) for name in libraries},
     }
     update_results(options.output, results)
-    plot(english, options.plot)
 
 
 if __name__ == "__main__":
