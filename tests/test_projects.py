@@ -179,3 +179,12 @@ def test_every_step_names_a_real_command_and_its_options(root, name):
     for command, *arguments in ours:
         known = {flag for own in commands[command].params for flag in own.opts + own.secondary_opts}
         assert {word.split("=")[0] for word in arguments if word.startswith("--")} <= known
+
+
+def test_no_two_paths_of_a_step_become_one(root):
+    """Interpolation joins an item that ends in a variable to a next one that starts with one."""
+    for file in root.glob("projects/*/project.yml"):
+        written, read = srsly.read_yaml(file), load_project_config(file.parent)
+        for before, after in zip(written["commands"], read["commands"], strict=True):
+            for key in before.keys() & {"script", "deps", "outputs"}:
+                assert len(after[key]) == len(before[key]), after[key]

@@ -54,7 +54,7 @@ commands:
     help: Train the encoder, the sentiment head and the shift head under one weighted loss
     script:
       - python -m spacy train "${vars.config}" --output "${vars.work}/training" --paths.train "${vars.work}/corpus/train.spacy" --paths.dev "${vars.work}/corpus/dev.spacy" --variables.pretrained "${vars.pipeline}" --variables.alpha ${vars.alpha} --gpu-id ${vars.gpu_id} ${vars.overrides}
-    deps: ["${vars.config}", "${vars.work}/corpus/train.spacy", "${vars.work}/corpus/dev.spacy"]
+    deps: ["${vars.work}/corpus/train.spacy", "${vars.work}/corpus/dev.spacy", "${vars.config}"]
     outputs: ["${vars.work}/training/model-best"]
 
   - name: finish
