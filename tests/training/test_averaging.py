@@ -5,6 +5,7 @@ from thinc.api import Adam
 import xlmrsa_spacy
 from xlmrsa_spacy.errors import InputError
 from xlmrsa_spacy.training.averaging import average_into
+from xlmrsa_spacy.training.finishing import quantize_encoder
 
 
 def weights(nlp):
@@ -52,10 +53,16 @@ def test_an_input_is_not_overwritten(cli, tiny, tmp_path):
         cli("average", tmp_path, tmp_path, tmp_path)
 
 
-def test_a_finished_pipeline_is_refused(untrained):
-    calibrated = untrained()[0]
-    calibrated.get_pipe("sentiment").cfg["calibration"] = {"explicit": [1.0, 0.5]}
-    with pytest.raises(InputError, match="before `xlmrsa finish`"):
-        average_into(untrained()[0], calibrated)
-    with pytest.raises(InputError, match="before `xlmrsa finish`"):
-        average_into(xlmrsa_spacy.load(), xlmrsa_spacy.load())
+def test_a_finished_pipeline_counts_as_its_float_weights(untrained, toy_reviews):
+    (first, _), (second, examples) = untrained(), untrained()
+    for _ in range(3):
+        second.update(examples, sgd=Adam(0.01, use_averages=False))
+    expected = {name: (value + weights(second)[name]) / 2 for name, value in weights(first).items()}
+    quantize_encoder(first, toy_reviews)
+    first.get_pipe("sentiment").cfg["calibration"] = {"explicit": [1.0, 0.5]}
+    average_into(first, second)
+    assert first.get_pipe("sentiment").cfg["calibration"] == {}
+    assert first.get_pipe("encoder").backbone.initial.graph is None
+    assert weights(first).keys() == expected.keys()
+    for name, value in weights(first).items():
+        np.testing.assert_allclose(value, expected[name], atol=2e-3)

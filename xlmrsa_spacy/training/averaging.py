@@ -7,14 +7,19 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 
 from ..errors import InputError
+from ..models.weights import EncoderWeights
 from ..pipeline.encoder import Encoder
 from ..pipeline.head import Head
-
-_FINISHED = "int8 or calibrated weights cannot be averaged. Do it before `xlmrsa finish`."
+from .finishing import remove_distillers
 
 
 def average_into(nlp: Language, other: Language) -> None:
-    """Move `nlp` half way to `other`. That makes sense only if one was trained from the other."""
+    """Move `nlp` half way to `other`. That makes sense only if one was trained from the other.
+
+    The result is float and uncalibrated, even if they were finished. Both lose their distillers.
+    """
+    remove_distillers(nlp)
+    remove_distillers(other)
     if nlp.pipe_factories != other.pipe_factories:
         raise _unlike("components")
     for name, own in nlp.components:
@@ -27,9 +32,7 @@ def average_into(nlp: Language, other: Language) -> None:
 
 
 def _average_encoders(own: Encoder, other: Encoder) -> None:
-    weights, others = own.backbone.get_weights(), other.backbone.get_weights()
-    if weights.graph or others.graph:
-        raise InputError(_FINISHED)
+    weights, others = _float_weights(own), _float_weights(other)
     if (weights.config, weights.base) != (others.config, others.base):
         raise _unlike("encoders")
     if weights.tensors.keys() != others.tensors.keys():
@@ -38,11 +41,16 @@ def _average_encoders(own: Encoder, other: Encoder) -> None:
     own.backbone.set_weights(replace(weights, tensors=tensors))
 
 
+def _float_weights(encoder: Encoder) -> EncoderWeights:
+    weights = encoder.backbone.get_weights()
+    return encoder.backbone.trainer.trained(weights) if weights.graph else weights
+
+
 def _average_heads(own: Head, other: Head) -> None:
-    if own.cfg.get("calibration") or other.cfg.get("calibration"):
-        raise InputError(_FINISHED)
     if own.labels != other.labels:
         raise _unlike(f"labels in '{own.name}'")
+    if "calibration" in own.cfg:
+        own.cfg["calibration"] = {}
     for node, other_node in zip(own.model.walk(), other.model.walk(), strict=True):
         for name in node.param_names:
             node.set_param(name, _mean(node.get_param(name), other_node.get_param(name)))
