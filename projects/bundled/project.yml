@@ -9,7 +9,7 @@ vars:
   # replace `small`: run the workflow one-phase, with small_last set to small-trained.
   large_config: large
   small_config: small
-  small_last: small-refined
+  small_last: small-averaged
   gpu_id: -1
   recipe: corpora
   # The corpora, laid out as in assets.tsv. Those that are missing are downloaded.
@@ -23,7 +23,7 @@ vars:
 directories: ["${vars.work}/packages"]
 
 workflows:
-  all: [assemble, train-large, refine-large, finish-large, teach, train-small, refine-small, finish-small, evaluate, package]
+  all: [assemble, train-large, refine-large, finish-large, teach, train-small, quantise-small, refine-small, finish-small, evaluate, package]
   one-phase: [assemble, train-large, refine-large, finish-large, teach, train-small, finish-small, evaluate, package]
 
 commands:
@@ -62,30 +62,37 @@ commands:
     script:
       - python -m xlmrsa_spacy teach "${vars.work}/corpus/train" "${vars.work}/training/taught" --pipeline "${vars.work}/training/large-trained" --shares taught.toml --gpu-id ${vars.gpu_id}
     deps: ["${vars.work}/training/large-trained", "${vars.work}/corpus/train", taught.toml]
-    # Not the whole folder: refine-small adds to it, and a later train-small reads that too.
-    outputs: ["${vars.work}/training/taught/teacher"]
+    outputs: ["${vars.work}/training/taught"]
 
   - name: train-small
     help: Train `small` on the labels and on those vectors
     script:
       - python -m xlmrsa_spacy train "../../configs/${vars.small_config}.cfg" "${vars.work}/training/small-trained" --set "paths.train=${vars.work}/corpus/train" --set "paths.dev=${vars.work}/corpus/dev" --set "paths.taught=${vars.work}/training/taught" --gpu-id ${vars.gpu_id}
-    deps: ["../../configs/${vars.small_config}.cfg", "${vars.work}/corpus", "${vars.work}/training/taught/teacher", taught.toml]
+    deps: ["../../configs/${vars.small_config}.cfg", "${vars.work}/corpus", "${vars.work}/training/taught"]
     outputs: ["${vars.work}/training/small-trained"]
 
-  - name: refine-small
-    help: Teach it more of its weakest languages, and train it on
+  - name: quantise-small
+    help: Put that first phase in int8, in which it reads fast enough to be a teacher
     script:
-      - python -m xlmrsa_spacy teach "${vars.work}/corpus/train" "${vars.work}/training/taught" --pipeline "${vars.work}/training/large-trained" --shares taught-more.toml --gpu-id ${vars.gpu_id}
-      - python -m xlmrsa_spacy train ../../configs/small-refined.cfg "${vars.work}/training/small-refined" --set "paths.train=${vars.work}/corpus/train" --set "paths.dev=${vars.work}/corpus/dev" --set "paths.taught=${vars.work}/training/taught" --set "paths.start=${vars.work}/training/small-trained" --gpu-id ${vars.gpu_id}
-    deps: [../../configs/small-refined.cfg, taught-more.toml, "${vars.work}/corpus", "${vars.work}/training/small-trained"]
-    outputs: ["${vars.work}/training/small-refined"]
+      - python -m xlmrsa_spacy finish "${vars.work}/training/small-trained" "${vars.work}/corpus/dev" "${vars.work}/training/small-first" --gpu-id ${vars.gpu_id}
+    deps: ["${vars.work}/training/small-trained", "${vars.work}/corpus/dev"]
+    outputs: ["${vars.work}/training/small-first"]
+
+  - name: refine-small
+    help: Train it on in its weakest languages, with its first phase as the teacher of the rest, and take the mean of the two
+    script:
+      - python -m xlmrsa_spacy teach "${vars.work}/corpus/train" "${vars.work}/training/kept" --pipeline "${vars.work}/training/small-first" --shares kept.toml --gpu-id ${vars.gpu_id}
+      - python -m xlmrsa_spacy train ../../configs/small-refined.cfg "${vars.work}/training/small-refined" --set "paths.train=${vars.work}/corpus/train" --set "paths.dev=${vars.work}/corpus/dev" --set "paths.taught=${vars.work}/training/kept" --set "paths.start=${vars.work}/training/small-first" --gpu-id ${vars.gpu_id}
+      - python -m xlmrsa_spacy average "${vars.work}/training/small-first" "${vars.work}/training/small-refined" "${vars.work}/training/small-averaged"
+    deps: [../../configs/small-refined.cfg, kept.toml, "${vars.work}/corpus", "${vars.work}/training/small-first"]
+    outputs: ["${vars.work}/training/small-averaged"]
 
   - name: finish-small
     help: Quantise it to int8, calibrate it, and fit its culture-shift head
     script:
       - python -m xlmrsa_spacy finish "${vars.work}/training/${vars.small_last}" "${vars.work}/corpus/dev" "${vars.work}/training/small-calibrated" --gpu-id ${vars.gpu_id}
       - python -m xlmrsa_spacy fit-culture "${vars.assets}/${vars.rated}" "${vars.work}/training/small" ${vars.rated_columns} --pipeline "${vars.work}/training/small-calibrated" --scores "${vars.work}/metrics/culture_shift.json" --gpu-id ${vars.gpu_id}
-    deps: ["${vars.work}/training/${vars.small_last}", "${vars.work}/corpus/dev"]
+    deps: ["${vars.work}/corpus/dev", "${vars.work}/training/${vars.small_last}"]
     outputs: ["${vars.work}/training/small"]
 
   - name: evaluate
