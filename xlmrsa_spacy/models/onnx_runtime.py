@@ -10,6 +10,8 @@ from .weights import EncoderWeights
 
 # A batch of this size stays in a core's own cache.
 _BATCH_SLOTS = 256
+# Slots for each piece, with padding.
+_PADDED = 1.3
 
 
 class OnnxRuntime:
@@ -47,7 +49,9 @@ class OnnxRuntime:
             real = batch.segments > 0
             vectors[batch.slots[real]] = output[real]
 
-        batches = list(make_batches(pieces, size=_BATCH_SLOTS, share_rows=False))
+        # A single review is shared between the threads too.
+        size = min(_BATCH_SLOTS, round(_PADDED * len(pieces.ids) / self.threads))
+        batches = list(make_batches(pieces, size=size, share_rows=False))
         if len(batches) == 1:
             run(batches[0])
         else:
