@@ -224,10 +224,13 @@ def main() -> None:
     parser.add_argument("peers", type=Path)
     parser.add_argument("names", nargs="*", help="folders to make. By default, all")
     options = parser.parse_args()
+    folders = [name for name, _, _ in PEERS.values()]
+    if unknown := set(options.names) - set(folders):
+        parser.error(f"unknown peers: {', '.join(sorted(unknown))}. Choose from {folders}")
     reviews = list(read_corpus(options.corpus / "train" / "semeval2016-en.spacy"))
     options.peers.mkdir(parents=True, exist_ok=True)
     for name, train, _ in PEERS.values():
-        if name in (options.names or [name]) and not (options.peers / name).exists():
+        if name in (options.names or folders) and not (options.peers / name).exists():
             shutil.rmtree(options.peers / "unfinished", ignore_errors=True)
             train(reviews, options.peers / "unfinished")
             (options.peers / "unfinished").rename(options.peers / name)
