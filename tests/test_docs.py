@@ -135,6 +135,8 @@ def check_names(words):
             assert {flag.removeprefix("--vars.") for flag in options[::2]} <= set(project["vars"])
         case ["python", "-m", "spacy", "project", "assets", folder]:
             assert srsly.read_yaml(ROOT / folder / "project.yml")["assets"]
+        case ["python", "-m", "spacy", "download", "en_core_web_sm"]:
+            pass
         case ["python", "-m", "nltk.downloader", "wordnet"]:
             pass
         case ["python", script, *arguments]:
