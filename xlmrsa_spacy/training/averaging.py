@@ -23,10 +23,11 @@ def average_into(nlp: Language, other: Language) -> None:
     if nlp.pipe_factories != other.pipe_factories:
         raise _unlike("components")
     for name, own in nlp.components:
-        if isinstance(own, Encoder):
-            _average_encoders(own, other.get_pipe(name))
-        elif isinstance(own, Head):
-            _average_heads(own, other.get_pipe(name))
+        twin = other.get_pipe(name)
+        if isinstance(own, Encoder) and isinstance(twin, Encoder):
+            _average_encoders(own, twin)
+        elif isinstance(own, Head) and isinstance(twin, Head):
+            _average_heads(own, twin)
         elif isinstance(own, TrainablePipe):
             raise InputError(f"'{name}' cannot be averaged: only xlmrsa's encoder and heads can.")
 
