@@ -19,7 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from interfaces import SCRIPTS
-from measuring import SPEED, call_apart, dispatch, processor, read_results, run, update_results
+from measuring import SPEED, call_apart, dispatch, record_part, run
 from peers import MINI
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -110,9 +110,7 @@ def main() -> None:
     for name in options.commands or COMMANDS:
         usual, arguments = COMMANDS[name]
         sizes = {str(n): measure(options.corpus, arguments, n) for n in (usual, 10 * usual)}
-        results = {"processor": processor(), name: sizes}
-        earlier = read_results(options.output).get("commands", {})
-        update_results(options.output, {"commands": earlier | results})
+        record_part(options.output, "commands", name, sizes)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from measuring import SPEED, WARM_UP, call_apart, dispatch, processor, read_results, update_results
+from measuring import SPEED, WARM_UP, call_apart, dispatch, record_part
 
 SCRIPTS = {"Latin": ("de", "pt", "sv"), "Arabic": ("ar",), "CJK": ("ja", "ko", "zh")}
 # The sentences in one text. A long text has them all.
@@ -190,9 +190,7 @@ def main() -> None:
         parser.error("SeqLab needs --seqlab")
     sentences, _ = call_apart(read_sentences, options.corpus)
     for part in options.parts or parts:
-        results = {"processor": processor(), part: measure(part, sentences, options)}
-        earlier = read_results(options.output).get("interfaces", {})
-        update_results(options.output, {"interfaces": earlier | results})
+        record_part(options.output, "interfaces", part, measure(part, sentences, options))
 
 
 if __name__ == "__main__":

@@ -74,3 +74,9 @@ def read_results(path: Path) -> dict[str, Any]:
 
 def update_results(path: Path, results: dict[str, Any]) -> None:
     path.write_text(json.dumps(read_results(path) | results, indent=2) + "\n")
+
+
+def record_part(path: Path, section: str, part: str, figures: dict[str, Any]) -> None:
+    """Replace one part of a section, so that a run that stops keeps those that it finished."""
+    earlier = read_results(path).get(section, {})
+    update_results(path, {section: earlier | {"processor": processor(), part: figures}})

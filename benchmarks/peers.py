@@ -4,7 +4,8 @@
 
 Each is saved in the folder PEERS, and one that is there already is not trained again. Each has one
 seed and untuned settings, and the last checkpoint counts. To save hours on a CPU, the table of word
-pieces is frozen, training is in bfloat16, and each of SetFit's two encoders takes only 300 steps.
+pieces is frozen, training is in bfloat16 where the processor has it, and each of SetFit's two
+encoders takes only 300 steps.
 """
 
 import argparse
