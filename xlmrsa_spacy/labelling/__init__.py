@@ -1,0 +1,1 @@
+"""Sentences out to a person who corrects their labels."""
