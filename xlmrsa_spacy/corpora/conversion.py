@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..gold import Review
 from ..io.atomic import check_suffix
 from ..io.review_table import Reading
-from .docbin import INSIDE_TOKEN, SUFFIX, write_corpus
+from .docbin import INSIDE_TOKEN, SUFFIX, read_corpus, write_corpus
 from .readers import get_reader, guess_format
 from .report import CorpusFile, Report
 from .splitting import group_copies, hold_out
@@ -35,15 +35,7 @@ def convert_files(
     """Read every input, and only then write. `dev` is a path and the share of texts for it."""
     _check_outputs(output, dev)
     report = Report()
-    files = [CorpusFile(path, language, report, reading=reading or Reading()) for path in inputs]
-    reviews = [
-        replace(review, source=review.source or file.path.stem)
-        for file in files
-        for review in get_reader(format or guess_format(file))(file)
-    ]
-    _merge_categories(reviews, report)
-    if not reviews:
-        raise InputError(f"There is no labelled text in {', '.join(map(str, inputs))}.")
+    reviews = read_labels(inputs, report, format=format, language=language, reading=reading)
     written = {output: reviews}
     if dev:
         dev_output, share = dev
@@ -57,6 +49,31 @@ def convert_files(
         for aspect in write_corpus(part, path):
             report.note(INSIDE_TOKEN, repr(aspect["term"]))
     return Conversion(written, report)
+
+
+def read_labels(
+    inputs: Sequence[Path],
+    report: Report,
+    *,
+    format: str | None = None,
+    language: str | None = None,
+    reading: Reading | None = None,
+) -> list[Review]:
+    """The reviews of labelled files and of corpora. `report` gets what was left out or changed."""
+    files = [CorpusFile(path, language, report, reading=reading or Reading()) for path in inputs]
+    reviews = [
+        replace(review, source=review.source or file.path.stem)
+        for file in files
+        for review in (
+            read_corpus(file.path)
+            if file.path.suffix == SUFFIX
+            else get_reader(format or guess_format(file))(file)
+        )
+    ]
+    _merge_categories(reviews, report)
+    if not reviews:
+        raise InputError(f"There is no labelled text in {', '.join(map(str, inputs))}.")
+    return reviews
 
 
 def _merge_categories(reviews: Sequence[Review], report: Report) -> None:

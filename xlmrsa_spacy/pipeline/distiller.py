@@ -73,8 +73,25 @@ class Distiller(Head):
                 f"'{self.name}' has no teacher. Run `xlmrsa teach` on the corpus, and give its "
                 f"folder as `taught` to [corpora.train] and [initialize.components.{self.name}]."
             )
-        self._own = _Heads.of(nlp)
-        self._teacher = _Heads.of(load_heads(Path(taught, TEACHER)))
+        docs = [example.predicted for example in islice(get_examples(), 10)]
+        self._set_teacher(nlp, load_heads(Path(taught, TEACHER)), sample, docs)
+        if pretrained:
+            self._copy_weights(find_component(load_heads(pretrained), Distiller))
+
+    def initialize_rehearsal(self, nlp: Language, teacher: Language, docs: list[Doc]) -> None:
+        """Learn from an earlier state of `nlp` itself, whose vectors `docs` have.
+
+        The linear map is then the identity, so the encoder is held to those very vectors.
+        """
+        self._set_teacher(nlp, teacher, [to_numpy(doc.tensor) for doc in docs], docs)
+        linear = self.model.get_ref("head").layers[0]
+        linear.set_param("W", linear.ops.asarray2f(np.diag(1 / self._spread)))
+        linear.set_param("b", linear.ops.asarray1f(-self._mean / self._spread))
+
+    def _set_teacher(
+        self, nlp: Language, heads: Language, sample: list[np.ndarray], docs: list[Doc]
+    ) -> None:
+        self._own, self._teacher = _Heads.of(nlp), _Heads.of(heads)
         for own, teacher in zip(self._own, self._teacher, strict=True):
             if own.labels != teacher.labels:
                 raise InputError(
@@ -83,10 +100,7 @@ class Distiller(Head):
                 )
         vectors = np.concatenate(sample, dtype=np.float32)
         self._mean, self._spread = vectors.mean(axis=0), vectors.std(axis=0) + 1e-6
-        docs = [example.predicted for example in islice(get_examples(), 10)]
         self.model.initialize(X=(docs, len(self._mean)))
-        if pretrained:
-            self._copy_weights(find_component(load_heads(pretrained), Distiller))
 
     def predict(self, docs: Sequence[Doc]) -> Any:
         return None

@@ -10,7 +10,7 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
-from thinc.api import Adam, get_current_ops, to_numpy, warmup_linear
+from thinc.api import Adam, Optimizer, get_current_ops, to_numpy, warmup_linear
 
 from ..evaluation.prediction import predict
 from ..gold import Review
@@ -56,11 +56,15 @@ def train_pipes(
         for _ in range(epochs)
         for batch in minibatch(generator.sample(examples, len(examples)), _BATCH_SIZE)
     ]
-    schedule = warmup_linear(learn_rate, len(batches) // 20, len(batches))
-    optimizer = Adam(schedule, L2=0.01, use_averages=False)
+    optimizer = make_optimizer(learn_rate, steps=len(batches))
     for batch in batches:
         for pipe in pipes:
             pipe.update(batch, drop=0.1)
         for pipe in pipes:
             pipe.finish_update(optimizer)
         optimizer.step_schedules()
+
+
+def make_optimizer(learn_rate: float, *, steps: int) -> Optimizer:
+    """AdamW, whose rate warms up and then falls to zero."""
+    return Adam(warmup_linear(learn_rate, steps // 20, steps), L2=0.01, use_averages=False)
