@@ -1,20 +1,23 @@
 """How often a plain judgement of an everyday noun is found, with its polarity, in percent.
 
-python benchmarks/nouns.py [PIPELINE]
+python benchmarks/nouns.py
 """
 
-import sys
+import json
 import tomllib
 from itertools import product
 from pathlib import Path
 
+import typer
+
 import xlmrsa_spacy
 
 FRAMES = Path(__file__).with_suffix(".toml")
+RESULTS = Path(__file__).parent / "results" / "nouns.json"
 
 
-def main() -> None:
-    nlp = xlmrsa_spacy.load(*sys.argv[1:])
+def main(pipeline: str = "small", output: Path = RESULTS) -> None:
+    nlp, results = xlmrsa_spacy.load(pipeline), {}
     for language, own in tomllib.loads(FRAMES.read_text(encoding="utf-8")).items():
         cases = [
             (frame.format(noun), (noun, polarity))
@@ -25,8 +28,11 @@ def main() -> None:
             wanted in {(aspect["term"], aspect["sentiment"]) for aspect in doc._.aspect_sentiment}
             for doc, wanted in nlp.pipe(cases, as_tuples=True)
         ]
-        print(f"{language}: {100 * sum(found) / len(found):.1f} of {len(found)}")
+        share = round(100 * sum(found) / len(found), 1)
+        results[language] = {"sentences": len(found), "found_percent": share}
+        print(f"{language}: {share} of {len(found)}")
+    output.write_text(json.dumps(results, indent=2) + "\n")
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)
