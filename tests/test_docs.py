@@ -31,9 +31,10 @@ from xlmrsa_spacy.translation.local import LocalTranslator
 
 ROOT = Path(__file__).parent.parent
 PLUGIN = ROOT / "components" / "template_plugin" / "README.md"
+INDEXES = "benchmarks/README.md", "configs/README.md"
 PAGES = sorted(
     page
-    for pattern in ("*.md", "docs/*.md", "components/**/*.md", "projects/*/README.md")
+    for pattern in ("*.md", "docs/*.md", "components/**/*.md", "projects/**/README.md", *INDEXES)
     for page in ROOT.glob(pattern)
 )
 SNIPPET = re.compile(r"^```(python|sh|bash)\n((?s:.*?))^```", re.MULTILINE)

@@ -16,7 +16,7 @@ ROLES: tuple[Role, ...] = ("train", "dev", "test", "reserved", "translations")
 
 
 class Source(BaseModel):
-    """One corpus in one language. docs/corpora.md explains each setting."""
+    """One corpus in one language. projects/bundled/README.md explains each setting."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 

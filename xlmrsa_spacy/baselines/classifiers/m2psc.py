@@ -1,4 +1,4 @@
-"""M2PSC-DL's network (equations 11 to 27). docs/compare.md lists the gaps that this closes.
+"""M2PSC-DL's network (equations 11 to 27). projects/compare/README.md lists our choices.
 
 States are (texts, positions, channels): a position for each anchor of the graph embedding.
 """

@@ -1,0 +1,1 @@
+"""Functions that turn benchmark results into Markdown, for tables.py."""
