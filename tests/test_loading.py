@@ -15,7 +15,7 @@ FILES = [
     "config.cfg",
     "meta.json",
     "encoder/encoder.json",
-    "encoder/tokenizer.json.gz",
+    "encoder/sentencepiece.model.gz",
     "encoder/pieces.safetensors",
     "encoder/body.safetensors",
     "encoder/graph.onnx",

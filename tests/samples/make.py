@@ -23,7 +23,7 @@ from xlmrsa_spacy.gold import Review, with_topic
 from xlmrsa_spacy.pipeline.blank import blank_pipeline
 from xlmrsa_spacy.records import make_aspect
 from xlmrsa_spacy.training.corpus import make_example
-from xlmrsa_spacy.training.finalize import calibrate_confidence, quantize_encoder
+from xlmrsa_spacy.training.finalize import calibrate_confidence, convert_tokenizer, quantize_encoder
 from xlmrsa_spacy.training.saving import save_pipeline
 from xlmrsa_spacy.training.teaching import teach_texts
 
@@ -152,6 +152,7 @@ def save_pipelines():
     save_backbone("backbone")
     int8 = train_heads(whole=True, layers=1, embedding_bytes=8)
     quantize_encoder(int8, REVIEWS)
+    assert convert_tokenizer(int8, REVIEWS)
     calibrate_confidence(int8, REVIEWS)
     int8.get_pipe("categorizer").set_categories({"meal": ["soup", "fish pie"], "waiter": []})
     pipelines = {

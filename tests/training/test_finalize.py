@@ -38,3 +38,13 @@ def test_a_trained_folder_may_be_called_small(cli, tiny, toy_corpus, tmp_path, m
     tiny.to_disk("small")
     cli("finish", "small", toy_corpus, "final")
     assert xlmrsa_spacy.load("final").get_pipe("extractor").labels == ("food", "place", "service")
+
+
+def test_finish_stores_a_sentencepiece_model_in_place_of_tokenizer_json(
+    tiny, cli, toy_corpus, tmp_path
+):
+    tiny.to_disk(tmp_path / "trained")
+    cli("finish", tmp_path / "trained", toy_corpus, tmp_path / "final")
+    assert [file.name for file in tmp_path.glob("final/encoder/*.gz")] == ["sentencepiece.model.gz"]
+    doc = xlmrsa_spacy.load(tmp_path / "final")("the soup was great.")
+    assert [aspect["term"] for aspect in doc._.aspect_sentiment] == ["soup"]

@@ -22,6 +22,7 @@ def finish(
     from ..training.finalize import (
         calibrate_confidence,
         can_quantize,
+        convert_tokenizer,
         quantize_encoder,
         remove_distillers,
     )
@@ -34,6 +35,8 @@ def finish(
     remove_distillers(nlp)
     if can_quantize(nlp):
         quantize_encoder(nlp, reviews)
+        if not convert_tokenizer(nlp, reviews):
+            print("The tokenizer stays a tokenizer.json: sentencepiece would split differently.")
     else:
         print("The weights stay float: only a whole xlmrsa_encoder can be quantised.")
     calibrate_confidence(nlp, reviews)

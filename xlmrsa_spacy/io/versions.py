@@ -4,7 +4,7 @@ from typing import Any
 
 from ..errors import InputError
 
-PIPELINE_FORMAT = 2
+PIPELINE_FORMAT = 3
 
 
 def check_format(kind: str, version: int, *, newest: int) -> None:

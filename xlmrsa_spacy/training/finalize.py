@@ -1,5 +1,6 @@
 """From a trained pipeline to one that is ready to ship: int8 weights and honest confidences."""
 
+import gzip
 import random
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,12 +14,14 @@ from ..evaluation.prediction import predict
 from ..gold import Review
 from ..loading import find_component
 from ..models.encoder.architecture import read_pieces
+from ..models.encoder.piece_tokenizers import to_sentencepiece
 from ..models.heads.probabilities import log_odds, sigmoid
 from ..pipeline.categorizer import Categorizer
 from ..pipeline.distiller import Distiller
 from ..pipeline.encoder import Encoder
 from ..pipeline.sentiment import Sentiment
 from ..records import Aspect, term_offsets
+from ..text.plain import plain
 
 _SAMPLE_TEXTS = 1500
 _FEWEST_OUTCOMES = 30
@@ -46,6 +49,23 @@ def quantize_encoder(nlp: Language, reviews: Sequence[Review]) -> None:
     sample = random.Random(0).sample(reviews, min(len(reviews), _SAMPLE_TEXTS))
     pieces = read_pieces(encoder.model, [nlp.make_doc(review.text) for review in sample])
     encoder.shim.set_weights(quantize(encoder.shim.get_weights(), pieces))
+
+
+def convert_tokenizer(nlp: Language, reviews: Sequence[Review]) -> bool:
+    """Store a whole encoder's tokenizer as a sentencepiece model, if that splits these texts alike.
+
+    Returns whether the encoder has one now.
+    """
+    shim = find_component(nlp, Encoder).shim
+    weights = shim.get_weights()
+    if weights.sentencepiece:
+        return True
+    model = to_sentencepiece(weights.tokenizer_json(), [plain(r.text).text for r in reviews])
+    if model:
+        shim.set_weights(
+            replace(weights, tokenizer=b"", sentencepiece=gzip.compress(model, mtime=0))
+        )
+    return bool(model)
 
 
 def calibrate_confidence(nlp: Language, reviews: Sequence[Review]) -> None:

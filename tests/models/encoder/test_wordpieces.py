@@ -11,7 +11,7 @@ from xlmrsa_spacy.models.encoder.wordpieces import UNSEEN, WordPieces, make_batc
 def first_pieces(nlp, text):
     encoder = nlp.get_pipe("encoder")
     pieces = read_pieces(encoder.model, [nlp.make_doc(text)])
-    name = encoder.shim.tokenizer.id_to_token
+    name = encoder.shim.tokenizer.id_to_piece
     return [None if slot == UNSEEN else name(pieces.ids[slot]) for slot in pieces.token_slots]
 
 
@@ -63,7 +63,8 @@ def windows(nlp, text, context=24):
     settings = {"special_ids": shim.initial.special_ids, "window": 32, "context": context}
     pieces = split_pieces([nlp.make_doc(text)], shim.tokenizer, **settings)
     parts = np.split(pieces.ids, np.cumsum(pieces.lengths)[:-1])
-    return pieces, [shim.tokenizer.decode(ids[1:-1].tolist(), False) for ids in parts]
+    read = ("".join(map(shim.tokenizer.id_to_piece, ids[1:-1])) for ids in parts)
+    return pieces, [text.replace("▁", " ").strip() for text in read]
 
 
 def test_an_answer_is_read_with_its_question(small):

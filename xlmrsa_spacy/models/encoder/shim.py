@@ -1,13 +1,14 @@
 """The encoder's weights, and whichever runtime they need, as one Thinc shim."""
 
+import gzip
 import threading
 from typing import TYPE_CHECKING, Any
 
 import srsly
 from thinc.api import Optimizer, Shim
-from tokenizers import Tokenizer
 
 from ...errors import InputError, require_extra
+from .piece_tokenizers import HuggingFaceTokenizer, PieceTokenizer, SentencePieceTokenizer
 from .weights import EncoderWeights
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class EncoderShim(Shim):
 
     def set_weights(self, weights: EncoderWeights | None) -> None:
         self._weights = weights
-        self._tokenizer: Tokenizer | None = None
+        self._tokenizer: PieceTokenizer | None = None
         self._onnx: OnnxRuntime | None = None
         self._torch: TorchRuntime | None = None
         self._lock = threading.Lock()
@@ -60,12 +61,10 @@ class EncoderShim(Shim):
         return bool(self._torch and self._torch.optimizer)
 
     @property
-    def tokenizer(self) -> Tokenizer:
+    def tokenizer(self) -> PieceTokenizer:
         with self._lock:
             if self._tokenizer is None:
                 self._tokenizer = _build_tokenizer(self.initial)
-                self._tokenizer.no_padding()
-                self._tokenizer.no_truncation()
             return self._tokenizer
 
     def torch_runtime(self) -> TorchRuntime:
@@ -127,13 +126,15 @@ def _require_torch(weights: EncoderWeights) -> None:
     require_extra("train", "torch", "transformers", feature=feature)
 
 
-def _build_tokenizer(weights: EncoderWeights) -> Tokenizer:
+def _build_tokenizer(weights: EncoderWeights) -> PieceTokenizer:
+    if weights.sentencepiece:
+        return SentencePieceTokenizer(gzip.decompress(weights.sentencepiece))
     if not weights.base:
-        return Tokenizer.from_buffer(weights.tokenizer_json())
+        return HuggingFaceTokenizer.from_json(weights.tokenizer_json())
     _require_torch(weights)
     from .pretrained import fetch_tokenizer
 
-    return fetch_tokenizer(weights.base.name, weights.base.revision)
+    return HuggingFaceTokenizer(fetch_tokenizer(weights.base.name, weights.base.revision))
 
 
 def _free_cores() -> int:

@@ -31,6 +31,7 @@ class EncoderWeights:
     tensors: The network's state, by torch's names. Both runtimes read these.
     graph: For int8 weights, the ONNX graph that runs them. It holds no weights itself.
     base: For an adapter, the backbone that has the tokenizer and all other tensors.
+    sentencepiece: A gzipped sentencepiece model, which stands in place of `tokenizer`.
     """
 
     config: dict[str, Any]
@@ -39,6 +40,7 @@ class EncoderWeights:
     tensors: dict[str, np.ndarray]
     graph: bytes | None = None
     base: Base | None = None
+    sentencepiece: bytes = b""
 
     def to_files(self) -> dict[str, bytes]:
         """File contents by name. The table of pieces, which never trains, has its own file."""
@@ -46,6 +48,7 @@ class EncoderWeights:
         body = {name: value for name, value in self.tensors.items() if name not in table}
         contents = {
             "tokenizer.json.gz": self.tokenizer,
+            "sentencepiece.model.gz": self.sentencepiece,
             "pieces.safetensors": safetensors.numpy.save(table) if table else None,
             "body.safetensors": safetensors.numpy.save(body),
             "graph.onnx": self.graph,
@@ -80,6 +83,7 @@ class EncoderWeights:
             },
             graph=files.get("graph.onnx"),
             base=Base(**header["base"]) if "base" in header else None,
+            sentencepiece=files.get("sentencepiece.model.gz", b""),
         )
 
     def float_tensors(self) -> dict[str, np.ndarray]:

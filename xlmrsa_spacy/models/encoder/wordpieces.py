@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.attrs import IDX, LENGTH, SENT_START
 from spacy.tokens import Doc
-from tokenizers import Tokenizer
 
 from ...text.plain import plain
 from .passages import SentenceGroup, SentencePieces, group_sentences
+from .piece_tokenizers import PieceTokenizer
 
 Ints = NDArray[np.int64]
 UNSEEN = -1
@@ -57,7 +57,7 @@ def token_layout(doc: Doc) -> tuple[Ints, Ints, list[int]]:
 
 def split_pieces(
     docs: Sequence[Doc],
-    tokenizer: Tokenizer,
+    tokenizer: PieceTokenizer,
     *,
     special_ids: Sequence[int],
     window: int,
@@ -86,8 +86,7 @@ def split_pieces(
             own = sentence.to_plain((offsets[:, first:stop] - start).ravel())
             token_offsets.append(own.reshape(2, -1) + base)
             readable = sentence.text if LETTER.search(sentence.text) else ""
-            encoding = tokenizer.encode(readable, add_special_tokens=False)
-            read = SentencePieces(written, encoding.ids, encoding.offsets)
+            read = SentencePieces(written, *tokenizer.encode(readable))
             sentences += [read] if read.ids else []
             piece_offsets += read.offsets
             bases.append(base)
