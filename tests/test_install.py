@@ -24,7 +24,7 @@ import spacy
 
 assert importlib.util.find_spec("torch") is None
 host = spacy.blank("en")
-assert not {"onnxruntime", "nltk", "sentencepiece", "py3langid", "pyarabic"} & set(sys.modules)
+assert not {"onnxruntime", "nltk", "sentencepiece", "pyarabic"} & set(sys.modules)
 host.add_pipe("xlmrsa")
 for nlp in spacy.load("xlmrsa_spacy"), host:
     aspects = nlp("Great pizza, but rude staff.")._.aspect_sentiment

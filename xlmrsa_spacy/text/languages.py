@@ -1,5 +1,6 @@
 """The language of a text, by py3langid or langdetect."""
 
+import math
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any, Protocol
 
 import regex
 
+from .ngram_model import load_ngram_model
 from .patterns import IDEOGRAPHIC
 from .plain import plain
 
@@ -43,39 +45,27 @@ def detect_language(
     return detector(opening, candidates) if _LONG_ENOUGH.match(opening) else None
 
 
-@cache
-def _py3langid_model() -> Any:
-    # Not the module's own identifier, whose languages other code may restrict.
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    saved = LanguageIdentifier.from_model_file(MODEL_FILE)
-    # The table is saved in half precision, from which each text's rows would be converted anew.
-    table = saved.nb_ptc.astype("float32")
-    scanner = saved.tk_nextmove, saved.tk_output
-    return LanguageIdentifier(table, saved.nb_pc, saved.nb_classes, *scanner, tk_row=saved.tk_row)
-
-
 class Py3langid:
     """py3langid's naive Bayes model over byte n-grams, loaded once a process at first use."""
 
     def languages(self) -> Collection[str]:
-        return {label for label in _py3langid_model().labels if len(label) == 2}
+        return {label for label in load_ngram_model().labels if len(label) == 2}
 
     def __call__(self, text: str, candidates: Collection[str] | None) -> str | None:
-        from py3langid.langid import RAW_FLOOR
-
-        best, best_score = None, RAW_FLOOR
+        model = load_ngram_model()
+        if (scores := model.score(text)) is None:
+            return None
+        best, least = None, -math.inf
         lead = _SHORT_LEAD if len(text.encode(errors="replace")) < _SHORT_BYTES else _LEAD
-        for label, score in _py3langid_model().rank(text):
-            if score <= max(RAW_FLOOR, best_score - lead):
+        for column in scores.argsort()[::-1]:
+            label, score = model.labels[column], scores.item(column)
+            if score <= least or (best is None and label == _NO_LANGUAGE):
                 break
             code = _VARIETIES.get(label, label)
-            if best is None and label == _NO_LANGUAGE:
-                break
             if code != best and len(code) == 2 and (candidates is None or code in candidates):
                 if best is not None:
                     return None
-                best, best_score = code, score
+                best, least = code, score - lead
         return best
 
 
