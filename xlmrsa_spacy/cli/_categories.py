@@ -17,12 +17,12 @@ _FILE_NAME = re.compile(r"\.(?:toml|txt|json|ya?ml|csv|xlsx?)\Z", re.I)
 CategoriesOption = Annotated[
     str | None,
     typer.Option(
-        metavar="NAMES|FILE", help="Your own: names with commas, or a TOML file with examples."
+        metavar="NAMES|FILE", help="Custom categories: comma-separated names, or a TOML file."
     ),
 ]
 TermsOption = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Rate only these: a TOML file of word lists by category."),
+    typer.Option(metavar="FILE", help="TOML file of terms by category. Only these are rated."),
 ]
 
 

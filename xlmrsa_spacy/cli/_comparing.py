@@ -20,11 +20,11 @@ Inputs = Annotated[
 Models = Annotated[
     str,
     typer.Option(
-        help="Names with commas between. NAME:SOURCE gives one its own backbone or vectors file."
+        help="Comma-separated model names. NAME:SOURCE gives one its own backbone or vectors file."
     ),
 ]
 Label = Annotated[
-    str | None, typer.Option("--label-column", help="The label's column.", show_default="label")
+    str | None, typer.Option("--label-column", help="Column with the label.", show_default="label")
 ]
 Rating = Annotated[
     str | None, typer.Option("--rating-column", help="Take the labels from this column of ratings.")
@@ -34,20 +34,22 @@ DropNeutral = Annotated[
 ]
 Group = Annotated[
     str | None,
-    typer.Option("--group-column", help="A column whose equal values keep their rows in one fold."),
+    typer.Option(
+        "--group-column", help="Keep rows with the same value in this column in one fold."
+    ),
 ]
-Folds = Annotated[int, typer.Option(help="How many parts to cut the reviews into.")]
+Folds = Annotated[int, typer.Option(help="Number of cross-validation folds.")]
 MinTested = Annotated[
-    int, typer.Option(help="Test on one fold after another until so many reviews are, or all.")
+    int, typer.Option(help="Stop running folds once this many reviews have been tested.")
 ]
-Sample = Annotated[int | None, typer.Option(help="Use only so many reviews, drawn at random.")]
+Sample = Annotated[int | None, typer.Option(help="Use a random sample of this many reviews.")]
 Balance = Annotated[
     str, typer.Option(help="none, smote or undersample, within each training fold.")
 ]
 Backbone = Annotated[
     str, typer.Option(help="The transformer of the bert-* models and of finetuned-transformer.")
 ]
-Seed = Annotated[int, typer.Option(help="Of the sample, the folds and the training.", min=0)]
+Seed = Annotated[int, typer.Option(help="Seed for sampling, folds and training.", min=0)]
 
 
 def split_names(listed: str) -> list[str]:

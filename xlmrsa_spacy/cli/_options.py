@@ -11,9 +11,7 @@ from ..errors import require_extra
 from ..loading import load
 from ..models.backend.devices import CPU, torch_device
 
-Pipeline = Annotated[
-    str, typer.Option(help="A bundled pipeline's name, or a trained one's folder.")
-]
+Pipeline = Annotated[str, typer.Option(help="small, large, or the folder of a trained pipeline.")]
 GpuId = Annotated[int, typer.Option(help=f"The GPU to use, or {CPU} for the CPU.", min=CPU)]
 
 

@@ -13,7 +13,7 @@ from ._earlier import Recognizer, pipeline_with
 
 Force = Annotated[
     bool,
-    typer.Option("--force", help="Replace an output that is read-only, or is not this command's."),
+    typer.Option("--force", help="Overwrite an output that is read-only or not from this command."),
 ]
 
 

@@ -10,4 +10,4 @@ Perturb = Annotated[
     list[str] | None,
     typer.Option(help=f"Score again after each of these: {', '.join(PERTURBATIONS)}."),
 ]
-Rate = Annotated[float, typer.Option(help="The share of words to perturb.")]
+Rate = Annotated[float, typer.Option(help="Fraction of words to perturb.")]

@@ -15,17 +15,17 @@ from ..ratings import SentimentMap, polarity_sentiment
 from ..report.columns import read_polarities
 from ._reviews import open_reviews, rereadable
 
-RatedTable = Annotated[Path, typer.Argument(help="Reviews, or what `xlmrsa analyze` wrote.")]
-RatingColumn = Annotated[str | None, typer.Option(help="The column of the reviewer's own rating.")]
+RatedTable = Annotated[Path, typer.Argument(help="Reviews, or the output of `xlmrsa analyze`.")]
+RatingColumn = Annotated[str | None, typer.Option(help="Column with the reviewer's rating.")]
 ContextColumn = Annotated[
     str | None,
-    typer.Option(help="The column of the country or other context.", show_default="the language"),
+    typer.Option(help="Column with the group, such as a country.", show_default="the language"),
 ]
-Scale = Annotated[tuple[float, float], typer.Option(help="The worst rating and the best.")]
+Scale = Annotated[tuple[float, float], typer.Option(help="The worst and best possible ratings.")]
 DeadBand = Annotated[
     float | None,
     typer.Option(
-        help="The largest gap between rating and words that is aligned, in points of the scale.",
+        help="Largest gap between rating and text, in points, that counts as aligned.",
         show_default="an eighth of the scale",
     ),
 ]

@@ -35,25 +35,21 @@ def _option(*names: str, help: str) -> Any:
 
 def _reading(
     text_column: Annotated[
-        list[str] | None, _option(help="The review's column. Repeat it for a title and a body.")
+        list[str] | None, _option(help="Column with the review text. Repeat to join columns.")
     ] = None,
     liked_column: Annotated[
-        list[str] | None, _option(help="A column of what the reviewer liked.")
+        list[str] | None, _option(help="Column with what the reviewer liked.")
     ] = None,
     disliked_column: Annotated[
-        list[str] | None, _option(help="A column of what the reviewer disliked.")
+        list[str] | None, _option(help="Column with what the reviewer disliked.")
     ] = None,
     input_format: Annotated[
-        Format | None, _option("--format", help="The input's format, if its name does not say.")
+        Format | None, _option("--format", help="Input format. Default: detected.")
     ] = None,
-    encoding: Annotated[
-        str | None, _option(help="The input's, in place of the detected one.")
-    ] = None,
-    sheet: Annotated[
-        str | None, _option(help="The sheet, or the JSON list, to read of several.")
-    ] = None,
+    encoding: Annotated[str | None, _option(help="Input encoding. Default: detected.")] = None,
+    sheet: Annotated[str | None, _option(help="Worksheet or JSON list to read.")] = None,
     no_quotes: Annotated[
-        bool, _option("--no-quotes", help="In this CSV, a quotation mark is ordinary text.")
+        bool, _option("--no-quotes", help="Treat quotation marks in CSV as ordinary text.")
     ] = False,
 ) -> Reading:
     return Reading(

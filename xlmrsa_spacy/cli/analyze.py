@@ -40,23 +40,25 @@ _RAY_ADDRESS = re.compile(r"auto|\S+:\d+")
 def analyze(
     inputs: Annotated[
         list[str] | None,
-        typer.Argument(help="Files of reviews, or reviews in quotes. By default, standard input."),
+        typer.Argument(help="Review files, or review texts in quotes. Default: standard input."),
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="A .jsonl, .csv, .xlsx, .parquet or .spacy file."),
+        typer.Option(
+            "--output", "-o", help="Output file: .jsonl, .csv, .xlsx, .parquet or .spacy."
+        ),
     ] = None,
     context_column: Annotated[
-        str | None, typer.Option(help="The column of the cultural context, such as a country.")
+        str | None, typer.Option(help="Column with the cultural context, such as a country.")
     ] = None,
     text: Annotated[
-        list[str] | None, typer.Option(help="A review, even if it looks like a file's name.")
+        list[str] | None, typer.Option(help="A review text, even if it looks like a file name.")
     ] = None,
     ray: Annotated[
         bool,
         typer.Option(
             "--ray",
-            help="Run on a local Ray cluster. Follow it with HOST:PORT or auto to join another.",
+            help="Start a local Ray cluster, or add HOST:PORT or auto to join a running one.",
         ),
     ] = False,
     categories: CategoriesOption = None,
@@ -67,7 +69,7 @@ def analyze(
     *,
     reading: Reading,
 ) -> None:
-    """Find what each review praises and faults: a table on a terminal, JSON Lines in a pipe."""
+    """Extract aspects and their sentiment. Prints a table, or JSON Lines when piped."""
     arguments = list(inputs or ())
     # Typer has no option whose value may be left out, so the address arrives among the inputs.
     address = next(filter(_RAY_ADDRESS.fullmatch, arguments), None) if ray else None

@@ -11,14 +11,14 @@ from ._outputs import Force, check_output
 
 def assemble(
     recipe: Annotated[Path, typer.Argument(help="A TOML recipe.", exists=True, dir_okay=False)],
-    assets: Annotated[Path, typer.Option(help="The folder of the files that the recipe names.")],
+    assets: Annotated[Path, typer.Option(help="Folder with the recipe's source files.")],
     output: Annotated[Path, typer.Option(help="The folder for train/, dev/ and test/.")],
     download: Annotated[
         bool, typer.Option("--download", help="Fetch missing files from the manifest's URLs.")
     ] = False,
     force: Force = False,
 ) -> None:
-    """Build train, dev and test corpora from public files, with no leak between them."""
+    """Build train, dev and test sets from a recipe, and remove overlaps between them."""
     from ..corpora.assembly import REPORT_NAME, SPLITS, assemble_corpora
     from ..corpora.docbin import SUFFIX
     from ..corpora.recipe import read_recipe

@@ -23,14 +23,10 @@ def augment(
         Literal["acs", "back", "pivot"],
         typer.Option(help="Aspect-code switching, back-translation, or pivot languages."),
     ] = "acs",
-    target: Annotated[
-        list[str] | None, typer.Option(help="A language to end in. Repeat it for several.")
-    ] = None,
-    via: Annotated[
-        list[str] | None, typer.Option(help="A language to pass through. Repeat it for several.")
-    ] = None,
+    target: Annotated[list[str] | None, typer.Option(help="Target language. Repeatable.")] = None,
+    via: Annotated[list[str] | None, typer.Option(help="Pivot language. Repeatable.")] = None,
     source: Annotated[
-        str | None, typer.Option(help="The language of texts that do not give their own.")
+        str | None, typer.Option(help="Source language for texts that have none.")
     ] = None,
     translator: Annotated[
         str,
@@ -43,7 +39,7 @@ def augment(
     ] = None,
     cache: Annotated[
         Path | None,
-        typer.Option(help="The file of translations so far.", show_default="in ~/.cache"),
+        typer.Option(help="Translation cache file.", show_default="in ~/.cache"),
     ] = None,
     report: JsonOutput = None,
     gpu_id: GpuId = CPU,

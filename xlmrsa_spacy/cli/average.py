@@ -11,11 +11,11 @@ from ._outputs import Force, check_pipeline_folder, refuse_overwrite
 
 def average(
     first: Annotated[Path, typer.Argument(help="A trained pipeline's folder.")],
-    second: Annotated[Path, typer.Argument(help="One that was trained on from the first.")],
+    second: Annotated[Path, typer.Argument(help="A pipeline fine-tuned from the first.")],
     output: Annotated[Path, typer.Argument(help="The folder to write.")],
     force: Force = False,
 ) -> None:
-    """Take the mean of two trained pipelines' weights, which is often better than either."""
+    """Average the weights of two trained pipelines. The result often beats both."""
     from ..training.averaging import average_into
     from ..training.saving import save_pipeline
 

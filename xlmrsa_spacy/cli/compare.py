@@ -32,7 +32,7 @@ def compare(
     rating: shared.Rating = None,
     scale: Scale = Labelling.scale,
     textblob: Annotated[
-        bool, typer.Option("--textblob", help="Label English reviews automatically.")
+        bool, typer.Option("--textblob", help="Label English reviews with TextBlob.")
     ] = False,
     drop_neutral: shared.DropNeutral = False,
     group: shared.Group = None,
@@ -43,7 +43,9 @@ def compare(
     backbone: shared.Backbone = Options.backbone,
     epochs: Annotated[
         int | None,
-        typer.Option(help="The most that a network trains for.", show_default="10; fine-tuning, 3"),
+        typer.Option(
+            help="Maximum training epochs for a network.", show_default="10; fine-tuning, 3"
+        ),
     ] = None,
     seed: shared.Seed = Options.seed,
     gpu_id: GpuId = Options.gpu_id,
@@ -53,7 +55,7 @@ def compare(
     ] = None,
     save: Annotated[
         Path | None,
-        typer.Option(help="A folder for the winner, as a spaCy pipeline.", file_okay=False),
+        typer.Option(help="Folder in which to save the best model.", file_okay=False),
     ] = None,
     force: Force = False,
     *,

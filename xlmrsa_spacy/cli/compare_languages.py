@@ -41,14 +41,18 @@ def compare_languages(
     translator: Annotated[
         str, typer.Option(help="local, deepl, google or a registered translator.")
     ] = DEFAULT_TRANSLATOR,
-    translator_model: Annotated[str | None, typer.Option(help="The local one's model.")] = None,
-    cache: Annotated[Path | None, typer.Option(help="The file of past translations.")] = None,
+    translator_model: Annotated[
+        str | None, typer.Option(help="Model for the local translator.")
+    ] = None,
+    cache: Annotated[Path | None, typer.Option(help="Translation cache file.")] = None,
     pivot: Annotated[
         list[str] | None,
-        typer.Option(help="Such as fr:es. Repeat it for more.", show_default="the paper's table"),
+        typer.Option(
+            help="LANGUAGE:PIVOT, such as fr:es. Repeatable.", show_default="the paper's table"
+        ),
     ] = None,
     untranslated: Annotated[
-        list[str] | None, typer.Option(help="A language to use as it is written, only.")
+        list[str] | None, typer.Option(help="A language to leave untranslated.")
     ] = None,
     folds: shared.Folds = Protocol.folds,
     min_tested: shared.MinTested = Protocol.min_tested,
@@ -62,7 +66,7 @@ def compare_languages(
     *,
     reading: Reading,
 ) -> None:
-    """Train on each language and test on each: as written, translated, and augmented by pivots."""
+    """Train and test classifiers across languages, with and without translation."""
     labelling = Labelling(
         reading=reading,
         label=label,

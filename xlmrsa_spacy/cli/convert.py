@@ -33,23 +33,23 @@ def convert(
         ),
     ] = None,
     language: Annotated[
-        str | None, typer.Option(help="The ISO 639-1 code of texts that do not give their own.")
+        str | None, typer.Option(help="ISO 639-1 code for texts that have no language.")
     ] = None,
     dev_output: Annotated[
-        Path | None, typer.Option(help="A second .spacy file, for held-out texts.")
+        Path | None, typer.Option(help="The .spacy file for a held-out dev set.")
     ] = None,
     dev_share: Annotated[
         float | None,
-        typer.Option(help="The share of texts to hold out.", show_default=str(_DEV_SHARE)),
+        typer.Option(help="Fraction of texts for the dev set.", show_default=str(_DEV_SHARE)),
     ] = None,
     report: Annotated[
-        Path | None, typer.Option(help="A .json file for every place that the summary counts.")
+        Path | None, typer.Option(help="JSON file that lists everything dropped or changed.")
     ] = None,
     force: Force = False,
     *,
     reading: Reading,
 ) -> None:
-    """Turn labelled files into a corpus for training and evaluation."""
+    """Convert labelled files to a .spacy corpus for training and evaluation."""
     from ..corpora.conversion import convert_files
     from ..corpora.docbin import SUFFIX
 

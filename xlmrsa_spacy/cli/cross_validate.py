@@ -20,7 +20,7 @@ def cross_validate(
     backbone: Annotated[str, typer.Option(help="A BERT or XLM-R model on the hub, or its folder.")],
     revision: Annotated[str | None, typer.Option(help="The backbone's commit.")] = None,
     aspect_test: Annotated[
-        Path | None, typer.Option(help="Held-out reviews with verdicts on categories.")
+        Path | None, typer.Option(help="Test reviews with sentiment labels by category.")
     ] = None,
     folds: Annotated[int, typer.Option(help="The number of folds.")] = FOLDS,
     epochs: Annotated[int, typer.Option(min=1, help="Passes over the training folds.")] = 3,
@@ -28,14 +28,14 @@ def cross_validate(
     encoder_rate: Annotated[
         float, typer.Option(min=0, help="The backbone's learning rate. At 0 it is frozen.")
     ] = 0.0,
-    ablation: Annotated[bool, typer.Option(help="Also try other kinds of attention.")] = False,
+    ablation: Annotated[bool, typer.Option(help="Also run the attention ablation.")] = False,
     perturb: Perturb = None,
     rate: Rate = RATE,
     output: JsonOutput = None,
     gpu_id: GpuId = CPU,
     force: Force = False,
 ) -> None:
-    """Train XLM-RSA from an untouched backbone in stratified folds, as its paper does."""
+    """Cross-validate XLM-RSA from a pretrained backbone, as in its paper."""
     from ..corpora.docbin import corpus_files, read_corpus
     from ..evaluation.cross_validation.learners import Training
     from ..evaluation.cross_validation.paper import run_experiments

@@ -32,19 +32,22 @@ def evaluate(
     terms: TermsOption = None,
     pipeline: Pipeline = DEFAULT_PIPELINE,
     by: Annotated[
-        Literal["language", "source", "region"], typer.Option(help="A row for each.")
+        Literal["language", "source", "region"],
+        typer.Option(help="Group the scores by this field."),
     ] = "language",
     given_terms: Annotated[
-        bool, typer.Option(help="Name the gold terms, and score their polarity alone.")
+        bool, typer.Option(help="Supply the gold terms, and score only their polarity.")
     ] = False,
-    errors: Annotated[int, typer.Option(min=0, help="List this many of the worst errors.")] = 0,
+    errors: Annotated[
+        int, typer.Option(min=0, help="Number of most confident errors to list.")
+    ] = 0,
     perturb: Perturb = None,
     rate: Rate = RATE,
     output: JsonOutput = None,
     gpu_id: GpuId = CPU,
     force: Force = False,
 ) -> None:
-    """Score a pipeline on a labelled corpus: aspect F1, and its verdicts on what is labelled."""
+    """Score a pipeline on a labelled corpus: aspect F1 and sentiment accuracy."""
     from ..corpora.docbin import corpus_files, read_corpus
     from ..evaluation.corpus import ALL, evaluate_corpus
 

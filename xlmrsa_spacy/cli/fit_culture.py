@@ -41,7 +41,7 @@ def fit_culture(
     *,
     reading: Reading,
 ) -> None:
-    """Fit the culture-shift head on rated reviews. The rest of the pipeline stays as it is."""
+    """Train the culture-shift head on rated reviews. Other components are unchanged."""
     from ..culture.fitting import fit_culture_shift
     from ..training.saving import save_pipeline
 

@@ -39,14 +39,16 @@ from ._reviews import (
 
 @reads_tables
 def groups(
-    files: Annotated[list[Path], typer.Argument(help="Reviews, or what `xlmrsa analyze` wrote.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Reviews, or the output of `xlmrsa analyze`.")
+    ],
     context_column: ContextColumn = None,
     rating_column: RatingColumn = None,
     scale: Scale = FIVE_STARS,
-    min_reviews: Annotated[int, typer.Option(help="A smaller group is not tested.")] = MIN_REVIEWS,
+    min_reviews: Annotated[int, typer.Option(help="Minimum group size for a test.")] = MIN_REVIEWS,
     error_rate: Annotated[
         float,
-        typer.Option(help="The accepted chance of reporting any difference that is not real."),
+        typer.Option(help="Family-wise error rate: the chance of any false finding."),
     ] = ERROR_RATE,
     categories: CategoriesOption = None,
     terms: TermsOption = None,
@@ -57,7 +59,7 @@ def groups(
     *,
     reading: Reading,
 ) -> None:
-    """Compare groups of reviewers: what they praise and fault, and how that fits their ratings."""
+    """Test whether groups of reviewers differ in sentiment, or in how they rate."""
     from ..culture.comparison import is_language, observe_results
 
     refuse_overwrite(output, files)

@@ -36,14 +36,14 @@ def label_shifts(
     context_column: ContextColumn = None,
     scale: Scale = FIVE_STARS,
     dead_band: DeadBand = None,
-    dev_share: Annotated[float, typer.Option(help="The share of reviews to hold out.")] = 0.2,
+    dev_share: Annotated[float, typer.Option(help="Fraction of reviews for the dev set.")] = 0.2,
     pipeline: Pipeline = DEFAULT_PIPELINE,
     gpu_id: GpuId = CPU,
     force: Force = False,
     *,
     reading: Reading,
 ) -> None:
-    """Turn rated reviews into a corpus with sentiment and shift labels, for `spacy train`."""
+    """Convert rated reviews to a corpus with sentiment and shift labels, for `spacy train`."""
     from ..corpora.docbin import write_corpus
     from ..corpora.splitting import hold_out
     from ..culture import gaps

@@ -33,17 +33,25 @@ from ._reviews import (
 
 @reads_tables
 def report(
-    files: Annotated[list[Path], typer.Argument(help="Reviews, or what `xlmrsa analyze` wrote.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The page.")] = Path("report.html"),
-    date_column: Annotated[str | None, typer.Option(help="Show the trend by month.")] = None,
-    date_order: Annotated[Order | None, typer.Option(help="For a date such as 03/04/2026.")] = None,
+    files: Annotated[
+        list[Path], typer.Argument(help="Reviews, or the output of `xlmrsa analyze`.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file to write.")] = Path(
+        "report.html"
+    ),
+    date_column: Annotated[
+        str | None, typer.Option(help="Date column, for monthly trends.")
+    ] = None,
+    date_order: Annotated[
+        Order | None, typer.Option(help="How to read a date such as 03/04/2026.")
+    ] = None,
     group_by: Annotated[
-        list[str] | None, typer.Option(help="Compare by this column, or by language. May repeat.")
+        list[str] | None, typer.Option(help="Column to compare groups by, or language. Repeatable.")
     ] = None,
     rating_column: RatingColumn = None,
     scale: Scale = FIVE_STARS,
     title: Annotated[
-        str | None, typer.Option(help="Shown at the top.", show_default="the file's name")
+        str | None, typer.Option(help="The report's title.", show_default="the file's name")
     ] = None,
     topics: Annotated[
         bool, typer.Option(help="Group terms by meaning, if the pipeline has a topic head.")
@@ -56,7 +64,7 @@ def report(
     *,
     reading: Reading,
 ) -> None:
-    """Write one page on what people praise and fault, by month and by group."""
+    """Write an HTML report of praise and complaints, by month and by group."""
     from ..report.page import render_page
 
     if output.suffix.lower() not in (".html", ".htm"):

@@ -12,15 +12,15 @@ from ._progress import progress_bar
 
 def teach(
     corpus: Annotated[Path, typer.Argument(help="Training texts, labelled or not.")],
-    output: Annotated[Path, typer.Argument(help="The folder of vectors. It takes 2 kB a word.")],
+    output: Annotated[Path, typer.Argument(help="Output folder. Needs up to 2 kB a word.")],
     pipeline: Pipeline = "large",
     shares: Annotated[
         Path | None,
-        typer.Option(help="A TOML table of sources and their shares.", exists=True, dir_okay=False),
+        typer.Option(help="TOML file of sampling weights by source.", exists=True, dir_okay=False),
     ] = None,
     gpu_id: GpuId = CPU,
 ) -> None:
-    """Have a teacher read a corpus, for a student to learn from. A second run goes on."""
+    """Save a teacher model's vectors for distillation. Resumes if interrupted."""
     from ..corpora.docbin import read_corpus
     from ..corpora.recipe import read_toml
     from ..training.sampling import make_sampling_weights

@@ -22,16 +22,18 @@ _SHOWN_TERMS = 6
 
 @reads_tables
 def topics(
-    files: Annotated[list[Path], typer.Argument(help="Reviews, or what `xlmrsa analyze` wrote.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Reviews, or the output of `xlmrsa analyze`.")
+    ],
     output: Annotated[
         Path | None, typer.Option(help="A .toml file, to edit and pass to --categories.")
     ] = None,
-    top: Annotated[int, typer.Option(min=1, help="How many of the largest topics to give.")] = 30,
+    top: Annotated[int, typer.Option(min=1, help="Number of topics to list, largest first.")] = 30,
     similarity: Annotated[
-        float, typer.Option(min=0, max=1, help="More gives finer topics, and less broader ones.")
+        float, typer.Option(min=0, max=1, help="Clustering threshold. Higher gives finer topics.")
     ] = SIMILARITY,
     min_aspects: Annotated[
-        int, typer.Option(min=1, help="Leave out a topic with fewer aspects.")
+        int, typer.Option(min=1, help="Minimum number of aspects in a topic.")
     ] = MIN_ASPECTS,
     pipeline: Pipeline = DEFAULT_PIPELINE,
     gpu_id: GpuId = CPU,
@@ -39,7 +41,7 @@ def topics(
     *,
     reading: Reading,
 ) -> None:
-    """Find what the reviews talk about, with no names given, across languages."""
+    """Discover topics by clustering the reviews' aspects, across languages."""
     check_suffix(output, ".toml")
     check_pipeline(pipeline, categories=(), terms=None)
     with rereadable(files, output=output) as sources:

@@ -14,12 +14,12 @@ def train(
     output: Annotated[Path, typer.Argument(help="The pipeline's folder.")],
     settings: Annotated[
         list[str] | None,
-        typer.Option("--set", help="A setting of the config, such as paths.train=corpus/train."),
+        typer.Option("--set", help="Override a setting, as in paths.train=corpus/train."),
     ] = None,
     gpu_id: GpuId = CPU,
     force: Force = False,
 ) -> None:
-    """Train a config to its last step. Run it again after an interruption, and it goes on."""
+    """Train a pipeline from a spaCy config, with checkpoints. Resumes if interrupted."""
     from spacy.cli._util import parse_config_overrides, show_validation_error
     from spacy.util import load_config
 
