@@ -1,12 +1,11 @@
 """Change a labelled text and keep its offsets right."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from .gold import Review, TeacherVectors
-from .records import Aspect, Offsets, opinion_offsets, place_aspect, sentence_offsets, term_offsets
+from .records import Offsets, move_aspect, shift_aspect
 from .text.plain import Edit, PlainText, apply_edits
 
 
@@ -21,7 +20,7 @@ def edit_review(review: Review, edits: list[Edit]) -> Review:
     taught = review.taught and TeacherVectors(
         edited.to_plain(review.taught.offsets), review.taught.vectors
     )
-    aspects = _moved(review, edited.text, move)
+    aspects = [move_aspect(aspect, edited.text, move) for aspect in review.aspects]
     return replace(review, text=edited.text, aspects=aspects, taught=taught)
 
 
@@ -29,7 +28,7 @@ def join_reviews(first: Review, separator: str, second: Review) -> Review:
     """One text with the aspects of both, complete for the labels that both have."""
     text = first.text + separator + second.text
     shift = len(first.text) + len(separator)
-    aspects = _moved(second, text, lambda offsets: (offsets[0] + shift, offsets[1] + shift))
+    aspects = [shift_aspect(aspect, text, shift) for aspect in second.aspects]
     joined = Review(text, first.aspects + aspects, first.complete & second.complete)
     if first.taught and second.taught:
         joined.taught = TeacherVectors(
@@ -37,20 +36,3 @@ def join_reviews(first: Review, separator: str, second: Review) -> Review:
             np.concatenate([first.taught.vectors, second.taught.vectors]),
         )
     return joined
-
-
-def _moved(review: Review, text: str, move: Callable[[Offsets], Offsets]) -> list[Aspect]:
-    def moved(offsets: Offsets | None) -> Offsets | None:
-        start, end = move(offsets) if offsets else (0, 0)
-        return (start, end) if start < end else None
-
-    return [
-        place_aspect(
-            aspect,
-            text,
-            term=moved(term_offsets(aspect)),
-            opinion=moved(opinion_offsets(aspect)),
-            sentence=moved(sentence_offsets(aspect)),
-        )
-        for aspect in review.aspects
-    ]

@@ -4,7 +4,7 @@ They hold only built-in types and character offsets, so they survive `n_process`
 JSON, and do not depend on a tokenizer.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypedDict, cast, get_args
 
 Polarity = Literal["positive", "neutral", "negative"]
@@ -132,6 +132,27 @@ def place_aspect[Record: Aspect](
     placed = make_aspect(text, term=term, opinion=opinion, sentence=sentence)
     spans = {k: v for k, v in placed.items() if k in ("term", "opinion") or k.endswith("_char")}
     return cast(Record, {**aspect, **spans})
+
+
+def move_aspect(aspect: Aspect, text: str, move: Callable[[Offsets], Offsets]) -> Aspect:
+    """The record in another text, to which `move` maps offsets. Words that vanish become None."""
+
+    def moved(offsets: Offsets | None) -> Offsets | None:
+        start, end = move(offsets) if offsets else (0, 0)
+        return (start, end) if start < end else None
+
+    return place_aspect(
+        aspect,
+        text,
+        term=moved(term_offsets(aspect)),
+        opinion=moved(opinion_offsets(aspect)),
+        sentence=moved(sentence_offsets(aspect)),
+    )
+
+
+def shift_aspect(aspect: Aspect, text: str, shift: int) -> Aspect:
+    """The record in a text that has `shift` more characters before it."""
+    return move_aspect(aspect, text, lambda offsets: (offsets[0] + shift, offsets[1] + shift))
 
 
 def polarity_score(probabilities: Mapping[Any, float]) -> float | None:

@@ -1,15 +1,18 @@
 import pytest
 
 from xlmrsa_spacy.analysis.schema import Entry
+from xlmrsa_spacy.io.rows import Place
 from xlmrsa_spacy.records import make_aspect
 from xlmrsa_spacy.verdicts import category_verdicts
+
+HERE = Place("line", 2)
 
 
 @pytest.fixture(scope="session")
 def review():
     """Makes an entry and its result from (sentence, term, opinion, category, sentiment)."""
 
-    def make(*clauses, language="en", overall=None, place="here", **cells):
+    def make(*clauses, language="en", overall=None, place=HERE, **cells):
         text = " ".join(clause[0] for clause in clauses)
         aspects, start = [], 0
         for sentence, term, opinion, category, sentiment in clauses:

@@ -6,12 +6,15 @@ from hypothesis import strategies as st
 
 from xlmrsa_spacy.analysis.schema import Entry
 from xlmrsa_spacy.errors import InputError
+from xlmrsa_spacy.io.rows import Place
 from xlmrsa_spacy.report.columns import read_months, read_ratings
 from xlmrsa_spacy.report.dates import first_day, read_month
 
 
 def entries(*cells):
-    return [Entry(f"line {i}", {"Col": cell}, "Fine.") for i, cell in enumerate(cells, start=2)]
+    return [
+        Entry(Place("line", i), {"Col": cell}, "Fine.") for i, cell in enumerate(cells, start=2)
+    ]
 
 
 def months(*cells, order=None):

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import pytest
 
 from xlmrsa_spacy.analysis.schema import guard_formula
+from xlmrsa_spacy.io.rows import Place
 from xlmrsa_spacy.report import quotes
 from xlmrsa_spacy.report.evidence import list_query
 from xlmrsa_spacy.report.page import render_page
@@ -72,7 +73,7 @@ def shared(review, show):
     tally = Tally(group_by=["hotel", "language"], scale=(1, 10))
 
     def add(*clauses, month=None, rating=None, **cells):
-        place = f"/home/owner/a.csv, line {tally.all.reviews.count + 2}"
+        place = Place("/home/owner/a.csv, line", tally.all.reviews.count + 2)
         tally.add(*review(*clauses, place=place, **cells), month=month, rating=rating)
 
     for i in range(120):

@@ -1,6 +1,7 @@
 import pytest
 
 from xlmrsa_spacy.analysis.schema import Entry
+from xlmrsa_spacy.io.rows import Place
 from xlmrsa_spacy.report.sections import coverage_rows, group_rows, ranked_categories
 from xlmrsa_spacy.report.tally import Tally
 
@@ -20,7 +21,8 @@ def test_a_review_counts_once_on_each_side(review):
     tally.add(*review(TASTY, TASTY, ("Cold soups.", "soups", "Cold", "food", "negative"), DIRTY))
     tally.add(*review(DIRTY))
     tally.add(
-        Entry("", {}, ""), {**review(DIRTY)[1], "aspect_sentiment": [], "overall_sentiment": None}
+        Entry(Place("line", 2), {}, ""),
+        {**review(DIRTY)[1], "aspect_sentiment": [], "overall_sentiment": None},
     )
     assert {key: figure.count for key, figure in tally.figures.items()} == {
         (None, "positive"): 1,

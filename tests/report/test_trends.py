@@ -1,6 +1,7 @@
 import pytest
 
 from xlmrsa_spacy.analysis.schema import Entry
+from xlmrsa_spacy.io.rows import Place
 from xlmrsa_spacy.report.columns import read_months
 from xlmrsa_spacy.report.dates import stray_months
 from xlmrsa_spacy.report.tally import Tally
@@ -92,7 +93,7 @@ def test_sparse_dates_near_each_other_are_not_stray(months):
 
 def test_stray_rows_are_named_apart_from_those_with_no_date():
     cells = ["2026-01-01"] * 20 + ["", "2062-06-01"]
-    entries = [Entry(f"line {i}", {"day": cell}, "text") for i, cell in enumerate(cells)]
+    entries = [Entry(Place("line", i), {"day": cell}, "text") for i, cell in enumerate(cells)]
     months, note = read_months(entries, "day", order=None)
     assert months == [JANUARY] * 20 + [None, None]
     assert note.startswith("Rows with no date: 1. ")

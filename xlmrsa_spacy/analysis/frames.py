@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 
 from ..errors import InputError, require_extra
 from ..extensions import register_extensions
+from ..io.rows import Place
 from .results import Request, Result, analyze_texts, doc_result
 from .schema import ASPECT_COLUMNS, VERSION_COLUMN, Entry, aspect_rows
 
@@ -95,7 +96,7 @@ def _require_unique(index: Any) -> None:
 def _columns(results: Iterable[tuple[str | None, Result]]) -> dict[str, list[Any]]:
     columns: dict[str, list[Any]] = {name: [] for name in (_POSITION, *_TYPES)}
     for position, (text, result) in enumerate(results):
-        for values in aspect_rows([(Entry("", {}, text or ""), result)], ()):
+        for values in aspect_rows([(Entry(Place("row", 1), {}, text or ""), result)], ()):
             row = dict(zip(ASPECT_COLUMNS, values, strict=True), **{_POSITION: position})
             if text is None:
                 row["text"] = None

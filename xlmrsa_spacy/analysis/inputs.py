@@ -9,9 +9,10 @@ from typing import Any, Protocol
 
 from ..corpora.docbin import SUFFIX
 from ..errors import InputError
+from ..io.atomic import file_version
 from ..io.reading import Saved
 from ..io.review_table import Reading, ReviewTable, join_columns
-from ..io.rows import MAX_CELL, cell_text, column_key, find_cell, flat_cells, listed
+from ..io.rows import MAX_CELL, Place, cell_text, column_key, find_cell, flat_cells, listed
 from ..text.tokenizer import encodable
 from .results import Analyzer, Request
 from .saved import docbin_entries, saved_entries
@@ -49,7 +50,7 @@ class Reviews:
             disliked_columns=disliked_columns,
             saved=saved,
         )
-        self._versions = {path: _version(path) for path in self.files}
+        self._versions = {path: file_version(path) for path in self.files}
         self._tables = {
             path: ReviewTable(path, self.reading)
             for path in self.files
@@ -97,14 +98,14 @@ class Reviews:
         spellings: dict[str, str] = {}
         for number, source in enumerate(self.sources, start=1):
             if isinstance(source, str):
-                yield Entry(f"review {number}", {}, encodable(source))
+                yield Entry(Place("review", number), {}, encodable(source))
             elif several:
                 yield from (_among_others(e, source, spellings) for e in self._entries(source))
             else:
                 yield from self._entries(source)
 
     def _entries(self, path: Path) -> Iterator[Entry]:
-        if (before := _version(path)) != self._versions[path]:
+        if (before := file_version(path)) != self._versions[path]:
             raise _changed(path)
         table = self._tables.get(path)
         if table is None:
@@ -122,7 +123,8 @@ class Reviews:
                     own = own | {PARTS_COLUMN: format_parts(parts)}
                 yield Entry(table.place(row), own, encodable(text), parts=parts)
         # If another file has taken the name, the open one was still read whole.
-        if (after := _version(path)) and before and after != before and after[0] == before[0]:
+        after = file_version(path)
+        if after and before and after != before and after.inode == before.inode:
             raise _changed(path)
 
     def _with_named_columns(self, entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -180,15 +182,6 @@ def entry_culture(entry: Entry, column: str | None) -> str | None:
 
 def _holds_results(table: ReviewTable) -> bool:
     return bool(table.sample) and VERSION_COLUMN in table.sample[0].cells
-
-
-def _version(path: Path) -> tuple[int, int, int] | None:
-    """Which file has this name, and what tells that it was written to."""
-    try:
-        status = path.stat()
-    except FileNotFoundError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def _changed(path: Path) -> InputError:

@@ -1,6 +1,5 @@
 """The pipeline on a Ray cluster."""
 
-import json
 import logging
 import os
 from collections import deque
@@ -15,13 +14,12 @@ import spacy
 from ..errors import InputError, require_extra
 from ..extensions import EXTENSIONS
 from ..io.categories import Categories, check_categories
-from ..io.review_table import Part
 from ..io.rows import cell_text
 from ..loading import DEFAULT_PIPELINE, WordLists, check_pipeline, find_pipeline, load
 from ..pipeline.encoder import Encoder
 from ..pipeline.rules import check_terms
 from .results import Request, Result, analyze_texts, chunk_requests
-from .schema import Entry, free_name
+from .schema import PARTS_COLUMN, Entry, format_parts, free_name, parse_parts
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -29,8 +27,6 @@ if TYPE_CHECKING:
 
 # A second or so of work: little to redo when a worker dies, and much more than Ray's overhead.
 _BATCH_ROWS = 512
-# The column in which `analyze_on_ray` sends the parts of each request, as JSON.
-_PARTS = "xlmrsa_parts"
 
 
 class StoredQueue:
@@ -90,8 +86,12 @@ class _Worker:
         cultures = (
             _strings(batch, self.context_column) if self.context_column else [""] * len(texts)
         )
-        sent = _strings(batch, _PARTS) if _PARTS in batch.column_names else ["[]"] * len(texts)
-        parts = [tuple(Part(*part) for part in json.loads(own)) for own in sent]
+        sent = (
+            _strings(batch, PARTS_COLUMN)
+            if PARTS_COLUMN in batch.column_names
+            else [""] * len(texts)
+        )
+        parts = map(parse_parts, sent)
         results = pa.array(
             analyze_texts(self.nlp, map(Request, texts, cultures, parts, strict=True)),
             arrow_type(Result),
@@ -157,7 +157,7 @@ def analyze_on_ray(requests: Iterable[Request], **options: Any) -> Iterator[Resu
     import pyarrow as pa
     import ray
 
-    schema = pa.schema({"text": pa.string(), "context": pa.string(), _PARTS: pa.string()})
+    schema = pa.schema({"text": pa.string(), "context": pa.string(), PARTS_COLUMN: pa.string()})
     blocks: list[Any] = [
         ray.put(pa.table(list(zip(*map(_as_row, chunk), strict=True)), schema=schema))
         for chunk in chunk_requests(requests, count=_BATCH_ROWS)
@@ -214,7 +214,7 @@ def _kept_to_this_machine() -> Iterator[None]:
 
 
 def _as_row(request: Request) -> tuple[str, str | None, str]:
-    return request.text, request.culture, json.dumps(request.parts)
+    return request.text, request.culture, format_parts(request.parts)
 
 
 def _strings(batch: pa.Table, column: str) -> list[str]:

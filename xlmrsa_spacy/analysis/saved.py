@@ -10,7 +10,7 @@ from ..corpora.docbin import read_docs
 from ..errors import InputError
 from ..extensions import EXTENSIONS, register_extensions
 from ..io.reading import Table
-from ..io.rows import cell_text, column_key
+from ..io.rows import Place, cell_text, column_key
 from ..records import (
     SENTIMENTS,
     Aspect,
@@ -40,7 +40,7 @@ from .schema import (
 CELLS_KEY = "xlmrsa_row"
 
 _ASPECT_KEYS = tuple(Aspect.__annotations__)
-_Placed = tuple[str, dict[str, Any]]
+_Placed = tuple[Place, dict[str, Any]]
 
 
 def saved_entries(table: Table, *, nested: bool) -> Iterator[Entry]:
@@ -57,7 +57,7 @@ def docbin_entries(path: Path) -> Iterator[Entry]:
     register_extensions()
     for number, doc in enumerate(read_docs(path, command="analyze"), start=1):
         cells = {**doc.user_data.get(CELLS_KEY, {}), "text": doc.text, **doc_result(doc)}
-        yield _entry(f"{path}, Doc {number}", cells, cells["aspect_sentiment"])
+        yield _entry(Place(f"{path}, Doc", number), cells, cells["aspect_sentiment"])
 
 
 def _unguarded(cells: dict[str, Any]) -> dict[str, str]:
@@ -85,7 +85,7 @@ def _regrouped(rows: Iterable[_Placed]) -> Iterator[Entry]:
         yield _entry(places[0], cells, found, flat=True)
 
 
-def _entry(place: str, cells: dict[str, Any], aspects: Any, *, flat: bool = False) -> Entry:
+def _entry(place: Place, cells: dict[str, Any], aspects: Any, *, flat: bool = False) -> Entry:
     version = cell_text(cells.get(VERSION_COLUMN))
     if version not in map(str, range(1, VERSION + 1)):
         raise InputError(

@@ -10,7 +10,7 @@ from typing import Any, get_args, get_type_hints
 
 from ..extensions import EXTENSIONS
 from ..io.review_table import Part
-from ..io.rows import column_key
+from ..io.rows import Place, column_key
 from ..records import Aspect
 from .results import Result
 
@@ -65,7 +65,7 @@ class Entry:
     culture: The context that the caller gave when the result was saved.
     """
 
-    place: str
+    place: Place
     cells: dict[str, Any]
     text: str
     result: Result | None = None

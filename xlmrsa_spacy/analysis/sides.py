@@ -15,15 +15,12 @@ from ..io.review_table import Part
 from ..records import (
     SENTIMENTS,
     Aspect,
-    Offsets,
     OverallSentiment,
     Polarity,
     make_aspect,
-    opinion_offsets,
     overall_verdict,
-    place_aspect,
     sentence_offsets,
-    term_offsets,
+    shift_aspect,
 )
 from ..verdicts import category_verdicts
 from . import fragments
@@ -61,7 +58,9 @@ class Sides:
 
     def apply(self, doc: Doc) -> None:
         """Replace the aspects and the verdicts of the whole review's Doc."""
-        aspects = [_moved(a, doc.text, cell.start) for cell in self.cells for a in cell.aspects]
+        aspects = [
+            shift_aspect(a, doc.text, cell.start) for cell in self.cells for a in cell.aspects
+        ]
         doc._.aspect_sentiment = aspects
         doc._.category_sentiment = category_verdicts(aspects)
         overall = doc._.overall_sentiment
@@ -144,16 +143,3 @@ def _probabilities(aspect: Aspect) -> dict[str, float]:
         return {"neutral": 1.0}
     lead = max(sign * (aspect["score"] or 0.0), 0.01) if aspect["score"] is not None else 1.0
     return {"positive": (1 + sign * lead) / 2, "negative": (1 - sign * lead) / 2}
-
-
-def _moved(aspect: Aspect, text: str, start: int) -> Aspect:
-    def moved(offsets: Offsets | None) -> Offsets | None:
-        return offsets and (offsets[0] + start, offsets[1] + start)
-
-    return place_aspect(
-        aspect,
-        text,
-        term=moved(term_offsets(aspect)),
-        opinion=moved(opinion_offsets(aspect)),
-        sentence=moved(sentence_offsets(aspect)),
-    )

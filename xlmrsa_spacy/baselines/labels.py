@@ -104,7 +104,6 @@ def _table_reviews(file: CorpusFile, labelling: Labelling) -> Iterator[tuple[int
         reviews.check_column(option, name)
     ratings = SentimentMap(scale=labelling.scale)
     for entry in reviews:
-        line = int(entry.place.rpartition(" ")[2])
         label, language, group = (
             cell_text(name and find_cell(entry.cells, name)).strip() for name in columns
         )
@@ -115,7 +114,7 @@ def _table_reviews(file: CorpusFile, labelling: Labelling) -> Iterator[tuple[int
                 raise InputError(f"{entry.place}: {error}") from error
             label = "" if polarity is None else polarity_sentiment(polarity)
         review = Review(entry.text.strip(), overall=_label_key(label), group=group or None)
-        yield line, replace(review, language=language.lower() or None)
+        yield entry.place.number, replace(review, language=language.lower() or None)
 
 
 def _label_key(label: str) -> str:

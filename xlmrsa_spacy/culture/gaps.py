@@ -13,7 +13,7 @@ from ..evaluation.groups import MIN_REVIEWS
 from ..gold import Review
 from ..models.heads.probabilities import log_odds
 from ..records import SENTIMENTS, Aspect, OverallSentiment
-from ..text.plain import plain
+from ..text.plain import has_letters
 
 # Half a star of five.
 DEAD_BAND = 0.25
@@ -88,7 +88,7 @@ def label_shifts(
 
 def _tone_of_words(doc: Doc) -> Tone | None:
     """Emoji alone have a verdict, but give the shift head nothing to read."""
-    if not any(map(str.isalpha, plain(doc.text).text)):
+    if not has_letters(doc.text):
         return None
     return read_tone(doc._.overall_sentiment, doc._.aspect_sentiment)
 

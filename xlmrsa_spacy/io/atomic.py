@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from ..errors import InputError
 
@@ -29,7 +29,7 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
     """
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    token, before = secrets.token_hex(4), _version(target)
+    token, before = secrets.token_hex(4), file_version(target)
     partial, finished = target.with_name(f"{target.name}.{token}.partial"), False
     try:
         # Private until it has the old file's permissions, which may be narrower than the default.
@@ -41,7 +41,7 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
         with partial.open("rb") as written:
             os.fsync(written)
         try:
-            if _version(target) not in (before, None):
+            if file_version(target) not in (before, None):
                 raise FileExistsError(None, "it was changed in the meantime")
             partial.replace(target)
         except OSError as error:
@@ -90,10 +90,19 @@ def remove_partial_files(path: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _version(path: Path) -> tuple[int, int] | None:
+class FileVersion(NamedTuple):
+    """Which file has a name, and what tells that it was written to."""
+
+    inode: int
+    size: int
+    modified: int
+
+
+def file_version(path: Path) -> FileVersion | None:
+    """None if there is no such file."""
     with suppress(FileNotFoundError):
         status = path.stat()
-        return status.st_size, status.st_mtime_ns
+        return FileVersion(status.st_ino, status.st_size, status.st_mtime_ns)
     return None
 
 

@@ -16,6 +16,7 @@ from .rows import (
     MAX_CELL,
     MAX_COLUMNS,
     Header,
+    Place,
     Row,
     cell_text,
     column_key,
@@ -103,8 +104,8 @@ class Table:
         cells = {column_key(name): saved_value(cell) for name, cell in row.cells.items()}
         return Row(row.line, cells if typed else {k: cell_text(v) for k, v in cells.items()})
 
-    def place(self, row: Row) -> str:
-        return f"{self.path}, {_UNITS.get(self.format, 'line')} {row.line}"
+    def place(self, row: Row) -> Place:
+        return Place(f"{self.path}, {_UNITS.get(self.format, 'line')}", row.line)
 
     def __iter__(self) -> Iterator[Row]:
         for row in self._rows():

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..records import Polarity
 from .reading import Saved, Table
 from .review_columns import review_columns, role_of
-from .rows import Header, Row, cell_text, column_key, find_cell, flat_cells, listed
+from .rows import Header, Place, Row, cell_text, column_key, find_cell, flat_cells, listed
 from .vocabulary import is_placeholder, names_review
 
 _SAMPLE_ROWS = 200
@@ -130,7 +130,7 @@ class ReviewTable(Table):
 
 
 def join_columns(
-    place: str, cells: dict[str, Any], columns: Mapping[str, Polarity | None]
+    place: Place, cells: dict[str, Any], columns: Mapping[str, Polarity | None]
 ) -> tuple[str, tuple[Part, ...]]:
     """A row's review, with a line for each column, and its parts if any has a polarity."""
     text, parts = "", []

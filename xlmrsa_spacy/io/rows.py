@@ -47,6 +47,17 @@ class Row:
         return cell_text(find_cell(self.cells, column)).strip() if column else ""
 
 
+@dataclass(frozen=True)
+class Place:
+    """Where a row is, for a message: "a.csv, line" and 12."""
+
+    source: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.source} {self.number}"
+
+
 class UnsavedFormula(str):
     """A workbook's formula that has no saved value, and the `place` of its cell."""
 

@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from ..errors import InputError
 from ..extensions import register_extensions
 from ..records import OverallSentiment, overall_verdict
-from ..text.plain import plain
+from ..text.plain import has_letters
 from .batching import annotate, batch_docs
 
 
@@ -58,7 +58,7 @@ class ReviewClassifier(Pipe):
             )
         texts = [doc.text for doc in docs]
         return [
-            self._verdict(row) if any(map(str.isalpha, plain(text).text)) else None
+            self._verdict(row) if has_letters(text) else None
             for text, row in zip(texts, self.text_model.predict(texts), strict=True)
         ]
 

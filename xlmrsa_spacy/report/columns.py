@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..analysis.schema import Entry
 from ..errors import InputError
-from ..io.rows import filled, find_cell
+from ..io.rows import Place, filled, find_cell
 from ..ratings import SentimentMap
 from .dates import ORDERS, Month, Order, first_day, read_month, stray_months
 
@@ -63,7 +63,7 @@ def read_months(entries: Iterable[Entry], column: str, *, order: Order | None) -
 
 
 def _without_strays(
-    months: list[Month | None], places: list[str], note: str | None
+    months: list[Month | None], places: list[Place], note: str | None
 ) -> Column[Month]:
     stray = stray_months(filter(None, months))
     named = [
@@ -122,7 +122,7 @@ def _example(entry: Entry, cell: Any) -> str:
     return f"{entry.place}: {str(cell)[:60]!r}"
 
 
-def _note(what: str, values: list[Any], unread: list[str]) -> str | None:
+def _note(what: str, values: list[Any], unread: list[Place]) -> str | None:
     """It goes on the page, so it names places and quotes no cell."""
     if not (missing := values.count(None)):
         return None

@@ -32,11 +32,11 @@ class QuotedAspect(NamedTuple):
 
 
 class Quote(NamedTuple):
-    """`source` and `row` are the two ends of its place, such as "a.csv, line" and "12"."""
+    """`source` and `row` are the two ends of its place, such as "a.csv, line" and 12."""
 
     text: str
     source: str
-    row: str
+    row: int
     aspects: list[QuotedAspect]
     language: str
     overall: str | None
@@ -65,9 +65,8 @@ def make_quote(entry: Entry, aspects: Sequence[Aspect], **facts: Any) -> Quote:
         )
         for aspect in aspects
     ]
-    source, _, row = entry.place.rpartition(" ")
     # The page is for passing on, and a path may name its owner.
-    return Quote(entry.text, PurePath(source).name, row, quoted, **facts)
+    return Quote(entry.text, PurePath(entry.place.source).name, entry.place.number, quoted, **facts)
 
 
 class Quotes:

@@ -80,6 +80,11 @@ def plain(text: str) -> PlainText:
     return PlainText(text, tuple(rounds))
 
 
+def has_letters(text: str) -> bool:
+    """Whether there is a letter outside markup and links."""
+    return any(map(str.isalpha, plain(text).text))
+
+
 def lower(text: str) -> str:
     """Lower case of the same length: `str.lower` makes two characters of the Turkish "İ"."""
     return text.replace("İ", "i").lower()
