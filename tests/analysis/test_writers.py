@@ -14,11 +14,11 @@ from spacy.vocab import Vocab
 
 from xlmrsa_spacy.analysis import writers
 from xlmrsa_spacy.analysis.inputs import Reviews, with_results
-from xlmrsa_spacy.analysis.schema import guard_formula, unguard_formula
 from xlmrsa_spacy.errors import InputError
 from xlmrsa_spacy.io.atomic import whole_file
 from xlmrsa_spacy.io.reading import Saved, Table
 from xlmrsa_spacy.io.rows import Header
+from xlmrsa_spacy.io.spreadsheets import guard_formula, unguard_formula
 from xlmrsa_spacy.records import make_aspect, overall_verdict
 from xlmrsa_spacy.verdicts import category_verdicts
 

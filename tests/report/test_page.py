@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 
 import pytest
 
-from xlmrsa_spacy.analysis.schema import guard_formula
 from xlmrsa_spacy.io.rows import Place
+from xlmrsa_spacy.io.spreadsheets import guard_formula
 from xlmrsa_spacy.report import quotes
 from xlmrsa_spacy.report.evidence import list_query
 from xlmrsa_spacy.report.page import render_page

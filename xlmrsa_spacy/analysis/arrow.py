@@ -10,7 +10,8 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints, is_typedd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from .schema import VERSION_COLUMN, LongInteger, own_column_names
+from ..io.versions import VERSION_COLUMN
+from .schema import LongInteger, own_column_names
 
 _SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 

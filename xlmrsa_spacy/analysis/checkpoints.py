@@ -20,9 +20,9 @@ from pathlib import Path
 from typing import Any, cast
 
 from ..io.atomic import whole_file
+from ..io.versions import RESULTS_FORMAT
 from ..loading import find_pipeline
 from .results import Analyzer, Request, Result, chunk_requests
-from .schema import VERSION
 
 _SPANS = {
     "term": ("start_char", "end_char"),
@@ -100,7 +100,7 @@ def pipeline_fingerprint(pipeline: str | Path, *, settings: object) -> str:
     folder = find_pipeline(pipeline).resolve()
     statuses = ((path, path.stat()) for path in sorted(folder.rglob("*")) if path.is_file())
     files = [(str(path), status.st_size, status.st_mtime_ns) for path, status in statuses]
-    return json.dumps([version("xlmrsa_spacy"), VERSION, settings, files])
+    return json.dumps([version("xlmrsa_spacy"), RESULTS_FORMAT, settings, files])
 
 
 def _read(file: Path) -> list[bytes]:

@@ -9,8 +9,9 @@ from spacy.tokens import Doc
 from ..errors import InputError, require_extra
 from ..extensions import register_extensions
 from ..io.rows import Place
+from ..io.versions import VERSION_COLUMN
 from .results import Request, Result, analyze_texts, doc_result
-from .schema import ASPECT_COLUMNS, VERSION_COLUMN, Entry, aspect_rows
+from .schema import ASPECT_COLUMNS, Entry, aspect_rows
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -13,10 +13,11 @@ from ..io.atomic import file_version
 from ..io.reading import Saved
 from ..io.review_table import Reading, ReviewTable, join_columns
 from ..io.rows import MAX_CELL, Place, cell_text, column_key, find_cell, flat_cells, listed
+from ..io.versions import VERSION_COLUMN
 from ..text.tokenizer import encodable
 from .results import Analyzer, Request
 from .saved import docbin_entries, saved_entries
-from .schema import PARTS_COLUMN, VERSION_COLUMN, Analyzed, Entry, LongInteger, format_parts
+from .schema import PARTS_COLUMN, Analyzed, Entry, LongInteger, format_parts
 
 FILE_COLUMN = "file"
 

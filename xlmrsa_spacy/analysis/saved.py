@@ -11,6 +11,8 @@ from ..errors import InputError
 from ..extensions import EXTENSIONS, register_extensions
 from ..io.reading import Table
 from ..io.rows import Place, cell_text, column_key
+from ..io.spreadsheets import unguard_formula
+from ..io.versions import RESULTS_FORMAT, VERSION_COLUMN
 from ..records import (
     SENTIMENTS,
     Aspect,
@@ -30,11 +32,8 @@ from .schema import (
     OBJECT_KEYS,
     OWN_PREFIX,
     PARTS_COLUMN,
-    VERSION,
-    VERSION_COLUMN,
     Entry,
     parse_parts,
-    unguard_formula,
 )
 
 CELLS_KEY = "xlmrsa_row"
@@ -87,10 +86,11 @@ def _regrouped(rows: Iterable[_Placed]) -> Iterator[Entry]:
 
 def _entry(place: Place, cells: dict[str, Any], aspects: Any, *, flat: bool = False) -> Entry:
     version = cell_text(cells.get(VERSION_COLUMN))
-    if version not in map(str, range(1, VERSION + 1)):
+    if version not in map(str, range(1, RESULTS_FORMAT + 1)):
         raise InputError(
             f"{place}: {VERSION_COLUMN} is {version[:20]!r}, and this release reads up to "
-            f"{VERSION}. Give what `xlmrsa analyze` wrote; if a later release wrote it, upgrade."
+            f"{RESULTS_FORMAT}. Give what `xlmrsa analyze` wrote; if a later release wrote it, "
+            "upgrade."
         )
     text = encodable(cell_text(cells.get("text")))
     unknown = {name: None for name, since in ADDED_IN.items() if since > int(version)}

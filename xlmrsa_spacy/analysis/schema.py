@@ -11,11 +11,10 @@ from typing import Any, get_args, get_type_hints
 from ..extensions import EXTENSIONS
 from ..io.review_table import Part
 from ..io.rows import Place, column_key
+from ..io.versions import RESULTS_FORMAT, VERSION_COLUMN
 from ..records import Aspect
 from .results import Result
 
-VERSION_COLUMN = "xlmrsa_format"
-VERSION = 2
 OWN_PREFIX = "input_"
 PARTS_COLUMN = "xlmrsa_parts"
 """Where the liked and disliked cells lie in `text`, so that it can be analysed again alike."""
@@ -48,14 +47,7 @@ ADDED_IN = {"score": 2, "overall_score": 2}
 """The version that brought each later column. In an earlier file, that name is the user's."""
 
 _NO_ASPECT = dict.fromkeys(Aspect.__annotations__)
-# Earlier apostrophes count too, so that the guard can be taken off again.
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
-# A spreadsheet that does not split on commas sees no quoting, and starts a cell at each of these.
-_SEPARATOR, _THEN_FORMULA = r"([;\t\r\n])", r"""(?=(?:['"]|[^\S\t\r\n])*[=+\-@＝＋－＠])"""
-_INNER_FORMULA = re.compile(_SEPARATOR + _THEN_FORMULA)
-_INNER_GUARD = re.compile(f"{_SEPARATOR}'{_THEN_FORMULA}")
 _PART = re.compile(r"(\d+)-(\d+)(?: (positive|negative))?")
-_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -85,7 +77,7 @@ def review_object(entry: Entry, result: Result) -> dict[str, Any]:
     own = entry.cells
     if not own.keys().isdisjoint(OBJECT_KEYS):
         own = {free_name(name, own) if name in OBJECT_KEYS else name: own[name] for name in own}
-    return {**own, "text": entry.text, **result, VERSION_COLUMN: VERSION}
+    return {**own, "text": entry.text, **result, VERSION_COLUMN: RESULTS_FORMAT}
 
 
 def own_column_names(columns: Collection[str]) -> dict[str, str]:
@@ -118,7 +110,7 @@ def aspect_rows(analyzed: Iterable[Analyzed], columns: Collection[str]) -> Itera
             "detected_language": result["detected_language"],
             "culture": result["culture"],
             "culture_shift": shift and shift["shift"],
-            VERSION_COLUMN: VERSION,
+            VERSION_COLUMN: RESULTS_FORMAT,
         }
         aspects: list[Any] = result["aspect_sentiment"] or [_NO_ASPECT]
         for position, aspect in enumerate(aspects):
@@ -139,20 +131,6 @@ def format_parts(parts: Iterable[Part]) -> str:
 
 def parse_parts(cell: str) -> tuple[Part, ...]:
     return tuple(Part(int(start), int(end), p or None) for start, end, p in _PART.findall(cell))
-
-
-def guard_formula(cell: str) -> str:
-    """A CSV cell that a spreadsheet shows as text, where it would otherwise run it or a part."""
-    if _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell):
-        cell = f"'{cell}"
-    return _INNER_FORMULA.sub(r"\1'", cell)
-
-
-def unguard_formula(cell: str, *, inner: bool = True) -> str:
-    """inner: False for version 1, which guarded only the start of a cell."""
-    if inner:
-        cell = _INNER_GUARD.sub(r"\1", cell)
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def free_name(name: str, taken: Collection[str]) -> str:

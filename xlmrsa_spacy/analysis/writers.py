@@ -1,14 +1,11 @@
 """Results as JSON Lines, CSV, xlsx, Parquet or a DocBin."""
 
-import csv
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import partial
-from io import TextIOWrapper
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -20,6 +17,7 @@ from ..corpora.docbin import SUFFIX, new_docbin
 from ..errors import InputError, require_extra
 from ..extensions import EXTENSIONS, register_extensions
 from ..io.rows import MAX_CELL
+from ..io.spreadsheets import with_text, write_csv
 from ..io.workbooks import SHEET_ROWS
 from ..pipeline.factories.aspects import OUTPUT_SETTINGS
 from ..pipeline.spans import set_spans
@@ -29,7 +27,6 @@ from .schema import (
     ASPECT_COLUMNS,
     Analyzed,
     aspect_rows,
-    guard_formula,
     own_column_names,
     review_object,
 )
@@ -41,7 +38,6 @@ SHEET_NAME = "Aspects"
 _SHEET_CELL = 32_767
 # Excel keeps fifteen digits of a number.
 _SHEET_NUMBER = 10**15
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _GROUP_ROWS, _GROUP_CHARACTERS = 8192, 2**24
 
 
@@ -70,12 +66,7 @@ def write_json_lines(analyzed: Iterable[Analyzed], columns: Columns, file: Binar
 
 
 def _write_csv(analyzed: Iterable[Analyzed], columns: Columns, file: BinaryIO) -> None:
-    # Without the byte-order mark, Excel reads UTF-8 as the local code page.
-    with TextIOWrapper(file, encoding="utf-8-sig", newline="") as text:
-        csv.writer(text).writerows(
-            [guard_formula(cell) if isinstance(cell, str) else cell for cell in map(_scalar, row)]
-            for row in _table(analyzed, columns)
-        )
+    write_csv((map(_scalar, row) for row in _table(analyzed, columns)), file)
 
 
 def _write_xlsx(analyzed: Iterable[Analyzed], columns: Columns, file: BinaryIO) -> None:
@@ -87,13 +78,8 @@ def _write_xlsx(analyzed: Iterable[Analyzed], columns: Columns, file: BinaryIO) 
     sheet.freeze_panes = "A2"
 
     def cell(value: Any) -> Any:
-        if not isinstance(value := _sheet_value(value), str):
-            return value
-        text = WriteOnlyCell(sheet)
-        # The setter takes "=1+1" for a formula, and cuts a text that escapes have lengthened.
-        text._value = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
-        text.data_type = "s"
-        return text
+        value = _sheet_value(value)
+        return with_text(WriteOnlyCell(sheet), value) if isinstance(value, str) else value
 
     try:
         for number, row in enumerate(_table(analyzed, columns), start=1):

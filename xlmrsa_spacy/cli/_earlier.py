@@ -11,10 +11,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..analysis.saved import CELLS_KEY
-from ..analysis.schema import VERSION_COLUMN
 from ..analysis.writers import SHEET_NAME
 from ..corpora.docbin import SUFFIX, read_docs
 from ..gold import get_gold
+from ..io.versions import VERSION_COLUMN
 
 Recognizer = Callable[[Path], bool]
 

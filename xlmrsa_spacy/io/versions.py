@@ -5,6 +5,9 @@ from typing import Any
 from ..errors import InputError
 
 PIPELINE_FORMAT = 3
+RESULTS_FORMAT = 2
+VERSION_COLUMN = "xlmrsa_format"
+"""The column in which saved results give their format."""
 
 
 def check_format(kind: str, version: int, *, newest: int) -> None:

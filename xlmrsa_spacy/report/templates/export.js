@@ -1,6 +1,6 @@
 // A list as a CSV file, with a row for each review.
 
-// The same guard as `guard_formula` in analysis/schema.py, which a test compares it with.
+// The same guard as `guard_formula` in io/spreadsheets.py, which a test compares it with.
 const FORMULA = /^'*(?:[\t\r]|[\s\x1c-\x1f\x85]*[=+\-@＝＋－＠])/;
 const INNER_FORMULA = /[;\t\r\n](?=(?:['"\x1c-\x1f\x85]|[^\S\t\r\n])*[=+\-@＝＋－＠])/g;
 const NEGATIVE_NUMBER = /^-[0-9]+(?:[.,][0-9]+)?$/;
