@@ -47,6 +47,16 @@ def check_output(path: Path | None, is_ours: Recognizer, *, force: bool) -> None
         )
 
 
+def check_new_output(path: Path, *, force: bool) -> None:
+    """For a file that people edit, so that even the command's own earlier output is kept."""
+    check_output(path, lambda _: True, force=force)
+    if not force and path.exists() and path.stat().st_size:
+        raise InputError(
+            f"{path} exists, and may hold someone's corrections. Give another name, or add --force "
+            "to replace it."
+        )
+
+
 def check_pipeline_folder(folder: Path, *, force: bool, factory: str = "xlmrsa") -> None:
     """Raise unless `folder` is new, is empty or holds a writable pipeline that was saved before.
 

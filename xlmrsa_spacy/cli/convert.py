@@ -27,8 +27,9 @@ def convert(
     format: Annotated[
         str | None,
         typer.Option(
-            help="labels (your own JSONL, CSV, TSV or Excel), semeval, tuples, acos, xabsa, "
-            "opener, absita, ratings, or a registered reader.",
+            help="labels (your own JSONL, CSV, TSV or Excel), results (of analyze), label-studio, "
+            "doccano, prodigy, semeval, tuples, acos, xabsa, opener, absita, ratings, or a "
+            "registered reader.",
             show_default="told from each file",
         ),
     ] = None,

@@ -15,10 +15,14 @@ _LOOK_ALIKES = str.maketrans("İ’‘“”", "i''\"\"")
 
 @dataclass(frozen=True)
 class Mention:
-    """A term or an opinion as a corpus gives it: quoted, by offsets, or both."""
+    """A term or an opinion as a corpus gives it: quoted, by offsets, or both.
+
+    occurrence: Without offsets, which of the quoted words' `occurrences` is meant, from 1.
+    """
 
     quoted: str | None = None
     offsets: Offsets | None = None
+    occurrence: int | None = None
 
 
 @dataclass(frozen=True)
@@ -113,7 +117,9 @@ def occurrences(text: str, words: str) -> list[Offsets]:
 
 def _places(file: CorpusFile, line: int, text: str, words: Mention) -> list[Offsets]:
     if words.offsets is None:
-        return occurrences(text, words.quoted or "")
+        found = occurrences(text, words.quoted or "")
+        # Someone who corrects a term may leave the old one's number beside it.
+        return (words.occurrence and found[words.occurrence - 1 : words.occurrence]) or found
     start, end = words.offsets
     covered = text[start:end] if 0 <= start < end <= len(text) else ""
     if covered.strip() and (words.quoted is None or _squeeze(covered) == _squeeze(words.quoted)):

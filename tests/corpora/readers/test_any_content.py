@@ -110,6 +110,28 @@ def rating_cells(s):
     return {"text": s.text, "rating": 5 - 2 * SENTIMENTS.index(s.sentiment)}
 
 
+def results(s):
+    return json.dumps({"text": s.text, "aspect_sentiment": [own_cells(s)]}) + "\n"
+
+
+def label_studio(s):
+    start, end = s.offsets(s.term)
+    value = {"start": start, "end": end, "text": s.words[s.term], "labels": [s.sentiment]}
+    annotation = {"result": [{"id": "a", "value": value}], "completed_by": 1}
+    return json.dumps([{"data": {"text": s.text}, "annotations": [annotation]}])
+
+
+def doccano(s):
+    units = [len(s.text[:i].encode("utf-16-le", "surrogatepass")) // 2 for i in s.offsets(s.term)]
+    return json.dumps({"text": s.text, "label": [[*units, s.sentiment]]}) + "\n"
+
+
+def prodigy(s):
+    start, end = s.offsets(s.term)
+    spans = [{"start": start, "end": end, "label": s.sentiment}]
+    return json.dumps({"text": s.text, "spans": spans, "answer": "accept"}) + "\n"
+
+
 def in_utf8(character):
     return not "\ud800" <= character <= "\udfff"
 
@@ -140,6 +162,10 @@ LAYOUTS = [
     *tables("labels", own_cells, "term opinion category"),
     *tables("absita", absita_cells, ""),
     *tables("ratings", rating_cells, "overall"),
+    Layout("results", ".jsonl", results, "term opinion category", holds=bool),
+    Layout("label-studio", ".json", label_studio, "term"),
+    Layout("doccano", ".jsonl", doccano, "term", holds=bool),
+    Layout("prodigy", ".jsonl", prodigy, "term", holds=bool),
     Layout("semeval", ".xml", semeval, "term category", holds=in_xml),
     Layout("opener", ".json", opener, "term opinion", holds=bool, tokenized=True),
     Layout(

@@ -1,7 +1,7 @@
 """A user's own labels, as JSON Lines or as a table. docs/corpora.md describes both."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from spacy.util import registry
 from ...errors import InputError
 from ...gold import Kind, Review
 from ...io.rows import Row, column_key
+from ...io.spreadsheets import unguard_formula
 from ...text.tokenizer import encodable
 from ..alignment import Label, Mention, align
 from ..report import CorpusFile
@@ -17,7 +18,7 @@ from ..report import CorpusFile
 _TEXT_FIELDS = ("overall", "language", "group")
 _TERM_FIELDS = ("term", "start_char", "end_char")
 _OPINION_FIELDS = ("opinion", "opinion_start_char", "opinion_end_char")
-_ASPECT_FIELDS = (*_TERM_FIELDS, *_OPINION_FIELDS, "category", "topic", "sentiment")
+_ASPECT_FIELDS = (*_TERM_FIELDS, *_OPINION_FIELDS, "category", "topic", "sentiment", "occurrence")
 # What kind of business a text is about: a note for the people who keep the labels.
 _IGNORED_FIELDS = ("trade",)
 
@@ -33,9 +34,16 @@ class _Text:
 @registry.misc("xlmrsa.LabelsReader.v1")
 def read_own_labels(file: CorpusFile) -> Iterator[Review]:
     """One review for each distinct text. A row is one aspect, or lists several under `aspects`."""
+    table = file.table()
+    rows = table.rows_with_text()
+    yield from labelled_reviews(file, map(_unguarded, rows) if table.format == "csv" else rows)
+
+
+def labelled_reviews(file: CorpusFile, rows: Iterable[Row]) -> Iterator[Review]:
+    """The reviews of rows that have the fields of own labels."""
     texts: dict[str, _Text] = {}
     columns: set[str] = set()
-    for row in file.table().rows_with_text():
+    for row in rows:
         columns.update(*_aspects(file, row))
         content = _string(file, row.line, row.cells, "text")
         raw = str(row.cells["text"])
@@ -50,7 +58,9 @@ def read_own_labels(file: CorpusFile) -> Iterator[Review]:
             )
         else:
             file.note(row.line, "empty text left out")
-    if texts and columns.isdisjoint({"aspects", "overall", *_ASPECT_FIELDS} - {"topic"}):
+    if texts and columns.isdisjoint(
+        {"aspects", "overall", *_ASPECT_FIELDS} - {"topic", "occurrence"}
+    ):
         raise InputError(
             f"{file.path} has no labels: expected term, category and sentiment, or overall, "
             f"but found {', '.join(sorted(columns))}."
@@ -73,6 +83,14 @@ def row_labels(file: CorpusFile, row: Row, *, indent: int) -> list[Label]:
     """The aspects of a row, with `indent` taken off their offsets."""
     labels = (_label(file, row.line, cells, indent) for cells in _aspects(file, row))
     return [label for label in labels if label]
+
+
+def _unguarded(row: Row) -> Row:
+    """Without the apostrophes that keep a spreadsheet from running a cell, unless offsets count."""
+    if any(row.cells.get(names[1]) for names in (_TERM_FIELDS, _OPINION_FIELDS)):
+        return row
+    cells = {name: cell and unguard_formula(cell) for name, cell in row.cells.items()}
+    return replace(row, cells=cells)
 
 
 def _complete(labels: list[Label]) -> list[Kind]:
@@ -100,6 +118,10 @@ def _label(file: CorpusFile, line: int, cells: dict[str, Any], indent: int) -> L
     if not sentiment:
         file.note(line, "aspect kept without a sentiment")
     topic = _string(file, line, cells, "topic")
+    if term and (occurrence := _string(file, line, cells, "occurrence")):
+        if not (number := _whole_number(occurrence)):
+            raise file.error(line, f"occurrence must be 1, 2, 3 or so on, not {occurrence[:20]!r}.")
+        term = replace(term, occurrence=number)
     return Label(line, term, category, file.sentiment(line, sentiment), opinion, topic)
 
 
@@ -110,15 +132,18 @@ def _words(
     quoted, start, end = (_string(file, line, cells, name) for name in names)
     if start is None and end is None:
         return Mention(quoted) if quoted and quoted != "NULL" else None
-    # A column with blanks comes out of pandas as 4.0.
-    if not all(re.fullmatch(r"\d{1,9}([.,]0+)?", offset or "") for offset in (start, end)):
+    first, last = _whole_number(start), _whole_number(end)
+    if first is None or last is None:
         raise file.error(
             line, f"{names[1]} and {names[2]} must be whole numbers, not {start!r} and {end!r}."
         )
-    first, last = (
-        max(int(re.split("[.,]", offset or "")[0]) - indent, 0) for offset in (start, end)
-    )
-    return Mention(quoted, (first, last))
+    return Mention(quoted, (max(first - indent, 0), max(last - indent, 0)))
+
+
+def _whole_number(cell: str | None) -> int | None:
+    # A column with blanks comes out of pandas as 4.0.
+    found = re.fullmatch(r"(\d{1,9})(?:[.,]0+)?", cell or "")
+    return int(found[1]) if found else None
 
 
 def _merge_fields(file: CorpusFile, row: Row, fields: dict[str, str]) -> None:

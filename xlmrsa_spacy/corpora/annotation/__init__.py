@@ -1,0 +1,1 @@
+"""What the exports of annotation tools have in common: labelled spans, by several people."""

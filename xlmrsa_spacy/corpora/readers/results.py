@@ -1,0 +1,60 @@
+"""The JSON Lines that `xlmrsa analyze` writes, corrected by hand or not, as labels."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel, Field
+from spacy.util import registry
+
+from ...gold import Review
+from ...io.rows import Row
+from ...io.versions import RESULTS_FORMAT, VERSION_COLUMN
+from ...records import SENTIMENTS
+from ..annotation.exports import export_records
+from ..report import CorpusFile
+from .own_labels import labelled_reviews
+
+
+class _Overall(BaseModel):
+    sentiment: str
+
+
+class _Result(BaseModel):
+    """The other keys are the user's own columns, even one that is called `category`."""
+
+    text: str
+    aspect_sentiment: list[dict[str, Any]]
+    overall_sentiment: _Overall | None = None
+    detected_language: str | None = None
+    version: int = Field(RESULTS_FORMAT, le=RESULTS_FORMAT, validation_alias=VERSION_COLUMN)
+
+
+@registry.misc("xlmrsa.ResultsReader.v1")
+def read_results(file: CorpusFile) -> Iterator[Review]:
+    """Of a review that recurs, the first copy counts."""
+    rows: dict[str, Row] = {}
+    expected = "a result of `xlmrsa analyze`, from this release or an earlier one"
+    for row, result in export_records(file, _Result, expected=expected):
+        overall = result.overall_sentiment and result.overall_sentiment.sentiment
+        cells = {
+            "text": result.text,
+            "aspects": [*map(_without_stale_offsets, result.aspect_sentiment)],
+            # A classifier may have labels of its own.
+            "overall": overall if overall in SENTIMENTS else None,
+            "language": file.language or result.detected_language,
+        }
+        if rows.setdefault(result.text.strip(), Row(row.line, cells)).line != row.line:
+            file.note(row.line, "repeated review left out")
+    file.report.note("results taken as labels: model-labelled unless corrected", str(file.path))
+    yield from labelled_reviews(file, rows.values())
+
+
+def _without_stale_offsets(aspect: dict[str, Any]) -> dict[str, Any]:
+    """Someone who clears a term means an implicit aspect, whatever offsets are left beside it."""
+    cleared = {
+        f"{prefix}{end}_char": None
+        for words, prefix in (("term", ""), ("opinion", "opinion_"))
+        if words in aspect and not aspect[words]
+        for end in ("start", "end")
+    }
+    return aspect | cleared
