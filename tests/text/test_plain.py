@@ -1,9 +1,12 @@
+import sys
+import unicodedata
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from xlmrsa_spacy.text.plain import plain
+from xlmrsa_spacy.text.plain import _STEPS, apply_edits, plain
 
 FRAGMENTS = [*" \n!’İßoOاـَ\u0301\u200bﬁ…", "ooo", "LOUD", "<b>", "<br>", "&amp;", "&#0;", "www.a.b"]
 TEXTS = st.text(st.characters(exclude_categories=())) | st.lists(st.sampled_from(FRAGMENTS)).map(
@@ -97,3 +100,21 @@ def test_a_word_is_found_again_whatever_surrounds_it(before, after):
 )
 def test_the_meaning_is_kept(text, wanted):
     assert plain(text).text == wanted
+
+
+def by_every_step(text):
+    for step in _STEPS:
+        text = apply_edits(text, list(step(text)))
+    return text
+
+
+@given(TEXTS | st.text("aAwW.!?*:/ ★é", max_size=8))
+@settings(derandomize=True, deadline=None, max_examples=500)
+def test_the_quick_test_passes_no_text_that_a_step_would_edit(text):
+    assert plain(text).text == by_every_step(text)
+
+
+def test_the_quick_test_passes_no_character_that_a_step_would_edit():
+    marks = [c for c in map(chr, range(sys.maxunicode)) if unicodedata.category(c)[0] in "MPZ"]
+    for text in (f"a{mark}b" for mark in [*marks, *map(chr, range(0x800))]):
+        assert plain(text).text == by_every_step(text), ascii(text)

@@ -130,7 +130,7 @@ def test_a_larger_share_keeps_the_texts_of_a_smaller_one():
 def test_noise_keeps_each_vector_on_its_word(small, noise):
     def words(text):
         doc = small.make_doc(text)
-        return [token.text for token in doc], np.stack(token_layout(doc)[:2], axis=1)
+        return [token.text for token in doc], np.stack(token_layout([doc])[:2], axis=1)
 
     review = Review("Crème brûlée, waiters: superb.")
     before, offsets = words(review.text)

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from spacy.tokens import Doc
 
 from ..chunking import chunks
+from ..models.encoder.architecture import LONG_DOC_TOKENS
 
 # Vectors take over a kilobyte a token, so long reviews make smaller batches.
 _BATCH_TOKENS = 8192
@@ -25,8 +26,15 @@ class BatchPipe(Protocol):
 
 
 def batch_docs(docs: Iterable[Doc], size: int, *, scale: int = 1) -> Iterator[list[Doc]]:
-    """Batches of up to `size` Docs, or fewer that are long. `scale` multiplies both limits."""
-    return chunks(docs, count=size * scale, size=_BATCH_TOKENS * scale, size_of=len)
+    """Batches of up to `size` Docs, or fewer that are long. `scale` multiplies both limits.
+
+    A very long Doc is a batch of its own.
+    """
+    for batch in chunks(docs, count=size * scale, size=_BATCH_TOKENS * scale, size_of=len):
+        if len(batch) > 1 and len(batch[-1]) > LONG_DOC_TOKENS:
+            yield from (batch[:-1], batch[-1:])
+        else:
+            yield batch
 
 
 def annotate(pipe: BatchPipe, docs: list[Doc], predict: Callable[[], Any]) -> list[Doc]:

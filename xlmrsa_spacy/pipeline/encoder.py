@@ -15,7 +15,7 @@ from thinc.api import Model
 from ..errors import InputError, require_extra
 from ..loading import find_component, load
 from ..models.backend.devices import enter_device
-from ..models.encoder.architecture import encode_pieces, read_pieces
+from ..models.encoder.architecture import LONG_DOC_TOKENS, encode_pieces, read_pieces
 from ..models.encoder.listener import ANY_ENCODER
 from ..models.encoder.shim import EncoderShim
 from .batching import annotate, batch_docs
@@ -38,7 +38,8 @@ class Encoder(Tok2Vec):
             waiting: list[tuple[list[Doc], Callable]] = []
             for docs in batch_docs(stream, batch_size):
                 waiting.append((docs, self._begin(pool, docs)))
-                if len(waiting) > 1:
+                # The vectors of two very long Docs are not held at once.
+                while len(waiting) > (len(docs[0]) <= LONG_DOC_TOKENS):
                     yield from annotate(self, *waiting.pop(0))
             for batch in waiting:
                 yield from annotate(self, *batch)

@@ -1,6 +1,7 @@
 """`xlmrsa_aspect_extractor`: terms, categories, implicit aspects and opinion words."""
 
 from collections.abc import Sequence
+from itertools import batched
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,9 @@ from ..text.boundaries import whole_words
 from .head import Head
 from .spans import NamedTerms, given_terms
 from .trainable import Scorer
+
+# Each is paired with up to a hundred words around it.
+_TARGETS_AT_ONCE = 2048
 
 
 class _Target(NamedTuple):
@@ -61,8 +65,8 @@ class AspectExtractor(Head):
             for target in (self._find(words, scores) if words else ())
             if named[words.sentence_of(target.words.start).doc] is None
         ]
-        if targets:
-            self._describe(targets, words, scores, candidates)
+        for some in batched(targets, _TARGETS_AT_ONCE, strict=False):
+            self._describe(some, words, scores, candidates)
         for doc, own in zip(docs, candidates, strict=True):
             doc._.aspect_sentiment = sorted(own, key=text_order)
 
@@ -79,7 +83,7 @@ class AspectExtractor(Head):
 
     def _describe(
         self,
-        targets: list[_Target],
+        targets: Sequence[_Target],
         words: Words,
         scores: np.ndarray,
         candidates: list[list[Candidate]],

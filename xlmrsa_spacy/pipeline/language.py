@@ -7,10 +7,8 @@ from spacy.tokens import Doc
 
 from ..errors import InputError
 from ..extensions import register_extensions
+from ..text.doc_text import doc_text
 from ..text.languages import Detector, detect_language
-
-# Reading a Doc's text costs time for each token, and only the opening is judged.
-_OPENING_TOKENS = 600
 
 
 class LanguageDetector(Pipe):
@@ -31,6 +29,6 @@ class LanguageDetector(Pipe):
         self.languages = None if languages is None else frozenset(languages)
 
     def __call__(self, doc: Doc) -> Doc:
-        opening = doc[:_OPENING_TOKENS].text
-        doc._.detected_language = detect_language(opening, self.detector, candidates=self.languages)
+        text = doc_text(doc)
+        doc._.detected_language = detect_language(text, self.detector, candidates=self.languages)
         return doc

@@ -13,6 +13,7 @@ from spacy.util import registry
 
 from ..errors import InputError
 from ..extensions import register_extensions
+from ..text.doc_text import doc_text
 from ..text.stemmers import Stemmer
 from ..text.words import is_arabic, is_stop_word, normalize
 
@@ -33,12 +34,15 @@ class Normalizer(Pipe):
         self.stemmer = stemmer
 
     def _annotate(self, doc: Doc, language: str | None) -> Doc:
-        strings = doc.vocab.strings
-        for i, orth in enumerate(doc.to_array(ORTH).tolist()):
+        strings, has_arabic = doc.vocab.strings, is_arabic(doc_text(doc))
+        for i, orth in enumerate(
+            doc.to_array(ORTH).tolist() if has_arabic or not self.arabic else ()
+        ):
             word = strings[orth]
+            is_own = not has_arabic or is_arabic(word) is self.arabic
             # Where lower case is all there is to do, spaCy's own norm stands, such as "not" for
             # "n't". It takes an empty norm for a missing one, so markup gets a space.
-            if is_arabic(word) is self.arabic and (norm := normalize(word)) != word.lower():
+            if is_own and (norm := normalize(word)) != word.lower():
                 doc[i].norm_ = norm or " "
         doc.user_data[_SETTINGS_KEY[self.arabic]] = self.stemmer, language
         return doc

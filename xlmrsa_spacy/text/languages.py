@@ -12,7 +12,8 @@ from .ngram_model import load_ngram_model
 from .patterns import IDEOGRAPHIC
 from .plain import plain
 
-_READ_CHARACTERS = 4000
+# More is read where markup takes up much of the opening.
+_READ_CHARACTERS = 500, 4000
 _JUDGED_CHARACTERS = 400
 # A character of Chinese, Japanese or Korean says about as much as three letters.
 _DENSE = rf"{IDEOGRAPHIC}\p{{Hangul}}"
@@ -41,7 +42,10 @@ def detect_language(
     text: str, detector: Detector, *, candidates: Collection[str] | None = None
 ) -> str | None:
     """The language of the opening of `text`, or None if it is too short to tell."""
-    opening = plain(text.lstrip()[:_READ_CHARACTERS]).text[:_JUDGED_CHARACTERS]
+    for size in _READ_CHARACTERS:
+        opening = plain(text.lstrip()[:size]).text[:_JUDGED_CHARACTERS]
+        if len(opening) == _JUDGED_CHARACTERS or len(text) <= size:
+            break
     return detector(opening, candidates) if _LONG_ENOUGH.match(opening) else None
 
 

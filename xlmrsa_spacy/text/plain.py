@@ -1,6 +1,7 @@
 """The plain form of a sentence, which is what the encoder reads, and the way to it by offsets."""
 
 import html
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import regex
 from numpy.typing import NDArray
 
 from .patterns import ARABIC_MARK, BLOCK_TAG, ENTITY, INLINE_TAG, URL
-from .stretching import stretches
+from .stretching import ANY_TRIPLE, stretches
 
 Edit = tuple[int, int, str]
 """The start and end of a stretch of text, and what replaces it."""
@@ -32,6 +33,11 @@ _REPEATED_SIGN = regex.compile(
     r"[!?]{3}\K[!?]++|(?<!\*)\*{5}\K\*++|([★☆⭐🌟✩✭✮✯])\1{9}\K\1++|(?![*★☆⭐🌟✩✭✮✯])([\p{P}\p{S}])\2\2\K\2++"
 )
 _ODD_SPACE = regex.compile(r"\A\s++|\s++\Z|(?P<inner>\s{2,}+|[^\S ])")
+
+# Markup, a curly quote, a vowel mark or a variation selector. The standard library scans faster.
+_EDITED_SIGN = re.compile(
+    rf"[<&{_QUOTE.pattern[1:-1]}{ARABIC_MARK[1:-1]}\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+)
 
 _CAPITALS = regex.compile(r"(?<![\p{Lu}\p{Ll}])\p{Lu}++(?:[ ']\p{Lu}++(?!\p{Ll}))*+(?!\p{Ll})")
 _TWO_CAPITALS = regex.compile(r"\p{Lu}\p{Lu}")
@@ -70,6 +76,8 @@ class PlainText:
 
 def plain(text: str) -> PlainText:
     """A sentence without markup, vowel marks, odd Unicode forms, shouting or stretching."""
+    if _is_plain(text):
+        return PlainText(text)
     rounds = []
     for step in _STEPS:
         if edits := list(step(text)):
@@ -83,6 +91,17 @@ def plain(text: str) -> PlainText:
 def has_letters(text: str) -> bool:
     """Whether there is a letter outside markup and links."""
     return any(map(str.isalpha, plain(text).text))
+
+
+def _is_plain(text: str) -> bool:
+    """A quick test that most texts pass, and none that a step would edit."""
+    return (
+        text.isprintable()
+        and unicodedata.is_normalized("NFKC", text)
+        and not (_spaces(text) or _EDITED_SIGN.search(text) or ANY_TRIPLE.search(text))
+        and not ("://" in text or "!?" in text or "?!" in text)
+        and not _TWO_CAPITALS.search(text)
+    )
 
 
 def lower(text: str) -> str:

@@ -10,7 +10,7 @@ from .patterns import CLUSTERED, UNSPACED
 
 _SPACED_LETTER = rf"[[\p{{L}}\p{{M}}]--{UNSPACED}]"
 # With this, the standard library rules out most texts six times as fast.
-_ANY_TRIPLE = re.compile(r"(?i)(.)\1\1")
+ANY_TRIPLE = re.compile(r"(?i)(.)\1\1")
 _TRIPLE = regex.compile(r"(?i)([\p{L}\p{M}])\1\1++")
 # Words meet without a space in Thai and its neighbours, so three equal letters are common there.
 _STRETCHABLE = regex.compile(
@@ -39,7 +39,7 @@ _IS_DOUBLED = frozenset(_DOUBLED_WORDS.split())
 
 def is_stretched(text: str) -> bool:
     """Whether a letter of `text` comes three times in a row."""
-    return bool(_ANY_TRIPLE.search(text) and _TRIPLE.search(text))
+    return bool(ANY_TRIPLE.search(text) and _TRIPLE.search(text))
 
 
 def stretches(text: str) -> Iterator[tuple[int, int]]:

@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from spacy.util import DummyTokenizer
 from spacy.vocab import Vocab
 
+from .doc_text import remember_text
 from .patterns import (
     ARABIC_MARK,
     BLOCK_TAG,
@@ -142,5 +143,8 @@ class Tokenizer(DummyTokenizer):
         self.vocab = vocab
 
     def __call__(self, text: str) -> Doc:
-        words, spaces, sent_starts, _ = segment(encodable(text))
-        return Doc(self.vocab, words=words, spaces=spaces, sent_starts=list(sent_starts))
+        text = encodable(text)
+        words, spaces, sent_starts, _ = segment(text)
+        doc = Doc(self.vocab, words=words, spaces=spaces, sent_starts=list(sent_starts))
+        remember_text(doc, text)
+        return doc

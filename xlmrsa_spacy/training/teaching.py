@@ -56,7 +56,7 @@ def teach_texts(teacher: Language, texts: Iterable[str], folder: Path) -> Iterat
         for docs in batch_docs(map(teacher.make_doc, part), len(part)):
             for doc, array in zip(docs, map(to_numpy, encoder.predict(docs)), strict=True):
                 seen = array.any(axis=1)
-                offsets.append(np.stack(token_layout(doc)[:2], axis=1)[seen])
+                offsets.append(np.stack(token_layout([doc])[:2], axis=1)[seen])
                 vectors.append(array[seen].astype(np.float16))
         keys = np.array([text_key(text) for text in part], np.uint64)
         ends = np.cumsum([len(own) for own in offsets])

@@ -1,6 +1,7 @@
 """The encoder architecture: one transformer pass over the text, one vector for each token."""
 
 from collections.abc import Callable
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,10 @@ from ...errors import InputError
 from ..backend.devices import current_device
 from .shim import EncoderShim
 from .wordpieces import UNSEEN, WordPieces, split_pieces
+
+LONG_DOC_TOKENS = 2**17
+"""A longer Doc gets half-precision vectors. In full precision, a million take 1.5 GB."""
+_PART_SLOTS = 2**15
 
 
 @registry.architectures("xlmrsa.Encoder.v1")
@@ -76,7 +81,7 @@ def encode_pieces(
         dropout = model.attrs["dropout_rate"]
         slot_vectors, backprop_slots = shim.torch_runtime().begin_update(pieces, dropout=dropout)
     else:
-        slot_vectors = shim.predictor.predict(pieces)
+        return _predict(model, pieces, doc_lengths), lambda gradients: []
     slots = ops.asarray1i(pieces.token_slots)
     seen = slots != UNSEEN
     vectors = ops.asarray2f(slot_vectors)[slots]
@@ -89,3 +94,14 @@ def encode_pieces(
         return []
 
     return ops.xp.split(vectors, np.cumsum(doc_lengths)[:-1].tolist()), backprop
+
+
+def _predict(model: Model, pieces: WordPieces, doc_lengths: list[int]) -> list[Any]:
+    """Part by part, so that only the tokens' vectors take memory in proportion to the text."""
+    shim, ops = model.shims[0], model.ops
+    dtype = "float16" if max(doc_lengths) > LONG_DOC_TOKENS else "float32"
+    vectors = ops.xp.zeros((sum(doc_lengths), shim.initial.config["hidden_size"]), dtype)
+    for part, tokens in pieces.parts(_PART_SLOTS):
+        slot_vectors = ops.asarray2f(shim.predictor.predict(part)).astype(dtype, copy=False)
+        vectors[ops.asarray1i(tokens)] = slot_vectors[ops.asarray1i(part.token_slots)]
+    return [vectors[start:stop] for start, stop in pairwise(accumulate(doc_lengths, initial=0))]

@@ -25,8 +25,8 @@ def _sentence_spans(docs: Iterable[Doc], *, characters: int) -> list[list[Span]]
     spans: list[list[Span]] = []
     for doc in docs:
         spans.append([])
-        starts, ends, bounds = token_layout(doc)
-        for first, stop in pairwise(bounds):
+        starts, ends, _, bounds, _ = token_layout([doc])
+        for first, stop in pairwise(bounds.tolist()):
             last = first
             while last < stop:
                 fitting = int(np.searchsorted(ends, starts[first] + characters, side="right"))

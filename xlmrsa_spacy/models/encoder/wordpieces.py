@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +12,16 @@ from numpy.typing import NDArray
 from spacy.attrs import IDX, LENGTH, SENT_START
 from spacy.tokens import Doc
 
+from ...chunking import chunks
+from ...text.doc_text import doc_text
 from ...text.plain import plain
 from .passages import SentenceGroup, SentencePieces, group_sentences
-from .piece_tokenizers import PieceTokenizer
+from .piece_tokenizers import Encoding, PieceTokenizer
 
 Ints = NDArray[np.int64]
 UNSEEN = -1
 LETTER = re.compile(r"[^\W\d_]")
+_PART_CHARACTERS = 2**16
 
 
 class WordPieces(NamedTuple):
@@ -31,6 +35,15 @@ class WordPieces(NamedTuple):
     ids: Ints
     lengths: list[int]
     token_slots: Ints
+
+    def parts(self, size: int) -> Iterator[tuple[WordPieces, Ints]]:
+        """Runs of whole windows with about `size` slots, each with the tokens that it holds."""
+        tokens = self.token_slots.argsort(kind="stable")
+        slots, stop = self.token_slots[tokens], 0
+        for lengths in chunks(self.lengths, count=size, size=size, size_of=int):
+            start, stop = stop, stop + sum(lengths)
+            own = slice(*slots.searchsorted([start, stop]))
+            yield WordPieces(self.ids[start:stop], lengths, slots[own] - start), tokens[own]
 
 
 class Batch(NamedTuple):
@@ -47,12 +60,37 @@ class Batch(NamedTuple):
     slots: Ints
 
 
-def token_layout(doc: Doc) -> tuple[Ints, Ints, list[int]]:
-    """Each token's start and end character, and the token indices that bound the sentences."""
-    table = doc.to_array([IDX, LENGTH, SENT_START]).view(np.int64)
-    later_sentences = np.flatnonzero(table[1:, 2] == 1) + 1
-    bounds = [0, *later_sentences.tolist(), len(doc)] if len(doc) else [0]
-    return table[:, 0], table[:, 0] + table[:, 1], bounds
+class TokenLayout(NamedTuple):
+    """The tokens of some Docs, numbered through all of them.
+
+    starts, ends: (tokens,) Each token's characters in its Doc.
+    doc_bounds, sentence_bounds: The token with which each begins, and then the number of tokens.
+    owners: (sentences,) The Doc of each sentence.
+    """
+
+    starts: Ints
+    ends: Ints
+    doc_bounds: Ints
+    sentence_bounds: Ints
+    owners: Ints
+
+    def sentences(self) -> Iterator[tuple[int, int, int]]:
+        """Each sentence's Doc, and its start and end character there."""
+        bounds = self.sentence_bounds
+        columns = self.owners, self.starts[bounds[:-1]], self.ends[bounds[1:] - 1]
+        return zip(*(column.tolist() for column in columns), strict=True)
+
+
+def token_layout(docs: Sequence[Doc]) -> TokenLayout:
+    tables = [doc.to_array([IDX, LENGTH, SENT_START]) for doc in docs if len(doc)]
+    table = np.concatenate([np.empty((0, 3), np.uint64), *tables]).view(np.int64)
+    starts, lengths, sent_starts = table.T
+    doc_bounds = np.cumsum([0, *map(len, docs)])
+    begins = np.append(sent_starts == 1, True)
+    begins[doc_bounds] = True
+    bounds = np.flatnonzero(begins)
+    owners = np.searchsorted(doc_bounds, bounds[:-1], side="right") - 1
+    return TokenLayout(starts.copy(), starts + lengths, doc_bounds, bounds, owners)
 
 
 def split_pieces(
@@ -71,22 +109,23 @@ def split_pieces(
     lengths: list[int] = []
     piece_slots: list[int] = []
     piece_offsets: list[tuple[int, int]] = []
-    token_offsets = [np.empty((2, 0), np.int64)]
+    layout = token_layout(docs)
+    bounds = layout.sentence_bounds
+    tokens = np.stack([layout.starts, layout.ends])
+    tokens -= layout.starts[bounds[:-1]].repeat(np.diff(bounds))
     # Offsets count through the plain sentences end to end, so one search aligns the whole batch.
-    bases, piece_counts, base = [], [], 0
-    for doc in docs:
-        text = doc.text
-        starts, ends, bounds = token_layout(doc)
-        offsets = np.stack([starts, ends])
-        sentences = []
-        for first, stop in pairwise(bounds):
-            start = int(starts[first])
-            written = text[start : ends[stop - 1]]
+    bases: list[int] = []
+    piece_counts, base = [], 0
+    for doc, spans in groupby(layout.sentences(), itemgetter(0)):
+        text, sentences = doc_text(docs[doc]), []
+        for _, start, end in spans:
+            written = text[start:end]
             sentence = plain(written)
-            own = sentence.to_plain((offsets[:, first:stop] - start).ravel())
-            token_offsets.append(own.reshape(2, -1) + base)
+            if sentence.rounds:
+                own = tokens[:, bounds[len(bases)] : bounds[len(bases) + 1]]
+                own[:] = sentence.to_plain(own)
             readable = sentence.text if LETTER.search(sentence.text) else ""
-            read = SentencePieces(written, *tokenizer.encode(readable))
+            read = SentencePieces(written, *_encode(tokenizer, readable))
             sentences += [read] if read.ids else []
             piece_offsets += read.offsets
             bases.append(base)
@@ -94,11 +133,27 @@ def split_pieces(
             base += len(sentence.text) + 1
         for group in group_sentences(sentences, size=min(context, window - 2), limit=window - 2):
             piece_slots += _add_windows(group, ids, lengths, special_ids, window)
+    tokens += np.repeat(np.array(bases, np.int64), np.diff(bounds))
     pieces = np.fromiter(chain.from_iterable(piece_offsets), np.int64).reshape(-1, 2).T
     pieces += np.repeat(np.array(bases, np.int64), piece_counts)
-    first_pieces = _align(np.concatenate(token_offsets, axis=1), pieces)
+    first_pieces = _align(tokens, pieces)
     token_slots = np.array([*piece_slots, UNSEEN], np.int64)[first_pieces]
     return WordPieces(np.array(ids, np.int64), lengths, token_slots)
+
+
+def _encode(tokenizer: PieceTokenizer, text: str) -> Encoding:
+    """In parts, since a tokenizer needs many times the memory of its result."""
+    if len(text) <= _PART_CHARACTERS:
+        return tokenizer.encode(text)
+    ids: list[int] = []
+    offsets: list[tuple[int, int]] = []
+    # No piece spans a space, so a cut there changes nothing.
+    size = _PART_CHARACTERS
+    for part in re.finditer(rf"\S.{{0,{size}}}(?= |\Z)|\S.{{{size}}}", text):
+        own_ids, own_offsets = tokenizer.encode(part[0])
+        ids += own_ids
+        offsets += ((start + part.start(), end + part.start()) for start, end in own_offsets)
+    return ids, offsets
 
 
 def _add_windows(

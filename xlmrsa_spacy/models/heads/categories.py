@@ -8,6 +8,7 @@ from spacy.util import registry
 from thinc.api import Linear, Model, chain
 
 from ...errors import InputError
+from .matmul import span_means
 from .pairs import expand
 from .probabilities import softmax
 from .words import with_words
@@ -45,15 +46,16 @@ def _span_means(
     ops, width = model.ops, X.shape[1]
     if not queries:
         return ops.alloc2f(0, 2 * width), lambda gradient: ops.xp.zeros_like(X)
-    members = expand([span for query in queries for span in query])
-    words, lengths = ops.asarray1i(members.words), ops.asarray1i(np.diff(members.bounds))
+    spans = [span for query in queries for span in query]
 
     def backprop(gradient: Any) -> Any:
+        members = expand(spans)
+        words, lengths = ops.asarray1i(members.words), ops.asarray1i(np.diff(members.bounds))
         dX = ops.xp.zeros_like(X)
         ops.scatter_add(dX, words, ops.backprop_reduce_mean(gradient.reshape(-1, width), lengths))
         return dX
 
-    return ops.reduce_mean(X[words], lengths).reshape(len(queries), -1), backprop
+    return span_means(ops, X, spans).reshape(len(queries), -1), backprop
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from thinc.api import Linear, Model, chain, glorot_uniform_init, zero_init
 
 from ...errors import InputError
 from ...records import SENTIMENTS
-from .matmul import project, weigh
+from .matmul import project, span_means, weigh
 from .pairs import DISTANCES, distances, expand
 from .words import with_words
 
@@ -111,11 +111,10 @@ def _forward(
         (slice(bounds[i], bounds[i + 1]), slice(scope.start, scope.stop), term)
         for i, (scope, _, term) in enumerate(queries)
     ]
-    pooled, terms = ops.alloc3f(heads, len(queries), width), ops.alloc2f(len(queries), width)
-    for i, (pairs, scope, term) in enumerate(parts):
+    pooled = ops.alloc3f(heads, len(queries), width)
+    for i, (pairs, scope, _) in enumerate(parts):
         pooled[:, i] = weigh(ops, alpha[pairs], X[scope])
-        if term:
-            terms[i] = X[term.start : term.stop].sum(axis=0) / len(term)
+    terms = span_means(ops, X, [query.term for query in queries])
     projected = [project(ops, pooled[h], projection[h]) for h in range(heads)]
     hidden = xp.maximum(xp.hstack(projected) + model.get_param("label_bias")[labels], 0)
 

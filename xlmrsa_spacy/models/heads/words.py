@@ -2,17 +2,18 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import pairwise, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.attrs import IDX, IS_ALPHA, LENGTH, SENT_START
 from spacy.tokens import Doc
 from thinc.api import Model, to_numpy
 
 from ...records import Aspect, Offsets, opinion_offsets, sentence_offsets, term_offsets
-from ..encoder.wordpieces import LETTER
+from ...text.doc_text import doc_text
+from ..encoder.wordpieces import LETTER, token_layout
+from .blocks import BLOCK_WORDS, LazyVectors, predict_in_blocks
 
 # A term's sentiment and opinion are sought this many words to either side, which keeps the
 # cost linear in a text that has no sentence punctuation.
@@ -36,25 +37,18 @@ class Words:
     def __init__(
         self, docs: Sequence[Doc], has_vector: np.ndarray, *, lookahead: bool = False
     ) -> None:
-        self._docs, self._lookahead = docs, lookahead
-        tables = [doc.to_array([IDX, LENGTH, SENT_START, IS_ALPHA]) for doc in docs if len(doc)]
-        table = np.concatenate([np.empty((0, 4), np.uint64), *tables]).view(np.int64)
-        starts, lengths, sent_starts, alphabetic = table.T
-        doc_bounds = np.cumsum([0, *map(len, docs)])
-        begins = np.append(sent_starts == 1, True)
-        begins[doc_bounds] = True
-        bounds = np.flatnonzero(begins)
-        owners = np.searchsorted(doc_bounds, bounds[:-1], side="right") - 1
-        # Reading a Doc's text is slow, so it is read only where no token is all letters.
-        lettered = np.add.reduceat(alphabetic, bounds[:-1]) > 0
-        for sentence in np.flatnonzero(~lettered).tolist():
-            first, stop = bounds[sentence : sentence + 2] - doc_bounds[owners[sentence]]
-            lettered[sentence] = bool(LETTER.search(docs[int(owners[sentence])][first:stop].text))
-
-        self.tokens = np.flatnonzero(has_vector & np.repeat(lettered, np.diff(bounds)))
-        self._starts: list[int] = starts[self.tokens].tolist()
-        self._ends: list[int] = (starts + lengths)[self.tokens].tolist()
-        self.docs = self._ranges(doc_bounds)
+        self._lookahead = lookahead
+        layout = token_layout(docs)
+        bounds, owners = layout.sentence_bounds, layout.owners
+        self.texts = [doc_text(doc) for doc in docs]
+        lettered = np.fromiter(
+            (LETTER.search(self.texts[doc], start, end) for doc, start, end in layout.sentences()),
+            bool,
+        )
+        self.tokens = np.flatnonzero(has_vector & lettered.repeat(np.diff(bounds)))
+        self._starts: list[int] = layout.starts[self.tokens].tolist()
+        self._ends: list[int] = layout.ends[self.tokens].tolist()
+        self.docs = self._ranges(layout.doc_bounds)
         self.sentences = [
             Sentence(doc, words)
             for doc, words in zip(owners.tolist(), self._ranges(bounds), strict=True)
@@ -64,10 +58,6 @@ class Words:
 
     def _ranges(self, token_bounds: np.ndarray) -> list[range]:
         return list(starmap(range, pairwise(np.searchsorted(self.tokens, token_bounds).tolist())))
-
-    @cached_property
-    def texts(self) -> list[str]:
-        return [doc.text for doc in self._docs]
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -164,12 +154,17 @@ def _forward(
     arrays, backprop_tok2vec = tok2vec(docs, is_train)
     # spacy-transformers gives an empty Doc a width of its own.
     filled = [array for array in arrays if len(array)] or arrays[:1]
-    vectors = xp.concatenate(filled)
+    vectors = xp.concatenate(filled) if len(filled) > 1 else filled[0]
     has_vector = to_numpy(xp.einsum("ij,ij->i", vectors, vectors)) > 0
     words = Words(docs, has_vector, lookahead=lookahead)
     questions = ask(words)
     tokens = model.ops.asarray1i(words.tokens)
-    scores, backprop_head = head((vectors[tokens], questions), is_train) if words else (None, None)
+    scores = backprop_head = None
+    if not is_train and len(words) > BLOCK_WORDS:
+        scores = predict_in_blocks(head, LazyVectors(vectors, tokens), questions)
+    elif words:
+        X = vectors if len(words) == len(vectors) else vectors[tokens]
+        scores, backprop_head = head((model.ops.asarray2f(X), questions), is_train)
 
     def backprop(gradient: Any) -> Any:
         # The encoder learns only when its last listener calls back, so even zeros go back.
