@@ -60,7 +60,7 @@ def cases(sentences: dict[str, list[str]], shape: str, count: int):
 
 def build(interface: str, seqlab: str):
     import spacy
-    from peers import BASE, build_spacy
+    from peers import untrained_spacy
 
     import xlmrsa_spacy
 
@@ -69,9 +69,7 @@ def build(interface: str, seqlab: str):
         if "inside" in interface:
             nlp.add_pipe("xlmrsa")
     elif interface == "stock spaCy":
-        nlp = build_spacy(BASE)
-        nlp.get_pipe("ner").add_label("positive")
-        nlp.initialize()
+        nlp = untrained_spacy()
     else:
         nlp = xlmrsa_spacy.load({"large": "large", "SeqLab": seqlab}.get(interface, "small"))
     list(nlp.pipe(WARM_UP))

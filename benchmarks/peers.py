@@ -1,4 +1,4 @@
-"""Train what people use now on SemEval-2016's English restaurants, for speed.py to measure.
+"""Train what people use now on SemEval-2016's English restaurants, for peer_speed.py.
 
     python benchmarks/peers.py projects/bundled/corpus PEERS [NAME ...]
 
@@ -110,11 +110,22 @@ def step(adam, network, rate: float) -> None:
     adam.zero_grad()
 
 
+def untrained_spacy():
+    """Stock spaCy on XLM-R base with a new `ner`, which does the same work as a trained one."""
+    nlp = build_spacy(BASE)
+    for sentiment in SENTIMENTS:
+        nlp.get_pipe("ner").add_label(sentiment)
+    nlp.initialize()
+    return nlp
+
+
 def load_spacy(folder: Path) -> Predict:
     import spacy
 
-    nlp = spacy.load(folder)
+    return spacy_terms(spacy.load(folder))
 
+
+def spacy_terms(nlp) -> Predict:
     def predict(texts: list[str]) -> list[list[Term]]:
         docs = nlp.pipe(texts) if len(texts) > 1 else [nlp(texts[0])]
         return [[(e.start_char, e.end_char, e.label_) for e in doc.ents] for doc in docs]

@@ -1,4 +1,4 @@
-"""Draw F1 against speed in docs/speed.svg, from the results of speed.py and accuracy.py.
+"""Draw F1 against speed in docs/speed.svg, from the results of peer_speed.py and accuracy.py.
 
 python benchmarks/plot.py
 """
@@ -17,12 +17,12 @@ def main() -> None:
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "xlmrsa"})
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
-    for system, own in read_results(SPEED)["english"].items():
+    for system, own in read_results(SPEED)["peers"]["english"].items():
         if system in FILES:
             f1 = read_results(RESULTS / FILES[system])["sets"]["semeval2016-en"]["aspects"]
         else:
             f1 = own["f1"]
-        point = own["sentences_per_second"], f1
+        point = own["texts_per_second"], f1
         axes.scatter(*point, s=60, color="#0b6bcb" if system in FILES else "#777777")
         axes.annotate(system, point, xytext=(0, 8), textcoords="offset points", ha="center")
     axes.set(xscale="log", xlabel="Sentences a second, on two cores", ylabel="Term + polarity F1")

@@ -19,6 +19,7 @@ INTERFACES = SYSTEMS | {
 SCRIPTS = "Latin", "Arabic", "CJK"
 SHAPES = {"sentences": "Single sentences", "reviews": "Reviews", "long": "One long text"}
 RATE = "sentences_per_second"
+SYSTEM_HEADER = "", "Sentences per second", "Latency, ms", "Peak MB"
 
 
 def largest(sizes: dict) -> dict:
@@ -38,11 +39,11 @@ def speedup(results: Results, file: str, shape: str) -> str:
 
 
 def speedup_on_sentences(results: Results) -> str:
-    return whole(results("speed", "times_stock_spacy"))
+    return whole(results("speed", "times_stock_spacy", "sentences"))
 
 
 def speedup_on_reviews(results: Results) -> str:
-    return speedup(results, "speed", "reviews")
+    return whole(results("speed", "times_stock_spacy", "reviews"))
 
 
 def hardware(results: Results) -> str:
@@ -51,15 +52,25 @@ def hardware(results: Results) -> str:
 
 def throughput(results: Results) -> str:
     rows = [
-        [
-            SYSTEMS.get(name, name),
-            whole(own[RATE]),
-            number(own.get("one_sentence_ms")),
-            whole(own.get("peak_memory_mb")),
-        ]
-        for name, own in results("speed", "systems").items()
+        [*system_row(name, own), number(results("speed", "reviews", name, "texts_per_second"))]
+        for name, own in results("speed", "sentences").items()
     ]
-    return table(["", "Sentences per second", "Latency, ms", "Peak MB"], rows)
+    return table([*SYSTEM_HEADER, "Whole reviews per second"], rows)
+
+
+def peer_throughput(results: Results) -> str:
+    own = results("speed", "peers")
+    rows = [system_row(name, figures) for name, figures in own["systems"].items()]
+    return f"On {own['cores']} cores of an {own['processor']}:\n\n{table(SYSTEM_HEADER, rows)}"
+
+
+def system_row(name: str, figures: dict) -> list[str]:
+    return [
+        SYSTEMS.get(name, name),
+        whole(figures["texts_per_second"]),
+        number(figures.get("one_sentence_ms")),
+        whole(figures.get("peak_memory_mb")),
+    ]
 
 
 def first_result(results: Results) -> str:
@@ -68,7 +79,7 @@ def first_result(results: Results) -> str:
 
 
 def int8_operations(results: Results) -> str:
-    own = results("speed", "int8")
+    own = results("speed", "peers", "int8")
     rows = [
         ["The linear layers of `small`", whole(lookup(own, "small_gop_per_second"))],
         ["torch on large matrices", whole(lookup(own, "machine_gop_per_second"))],
@@ -80,11 +91,11 @@ def peers(results: Results) -> str:
     def f1(name: str) -> float | None:
         if name in FILES:
             return results(FILES[name], "sets", "semeval2016-en", "aspects")
-        return results("speed", "english", name, "f1")
+        return results("speed", "peers", "english", name, "f1")
 
     rows = [
-        [SYSTEMS.get(name, name), number(f1(name)), whole(own[RATE])]
-        for name, own in results("speed", "english").items()
+        [SYSTEMS.get(name, name), number(f1(name)), whole(own["texts_per_second"])]
+        for name, own in results("speed", "peers", "english").items()
     ]
     return table(["English restaurants", "Term + polarity F1", "Sentences per second"], rows)
 
@@ -162,6 +173,7 @@ BUILDERS = (
     speedup_on_reviews,
     hardware,
     throughput,
+    peer_throughput,
     first_result,
     int8_operations,
     peers,
