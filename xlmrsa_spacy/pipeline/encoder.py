@@ -29,6 +29,7 @@ class Encoder(Tok2Vec):
         return self.model.shims[0]
 
     def predict(self, docs: Iterable[Doc]) -> list:
+        self.shim.prepare()
         return self.model.predict(docs)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
@@ -47,6 +48,7 @@ class Encoder(Tok2Vec):
     def _begin(self, pool: ThreadPoolExecutor, docs: list[Doc]) -> Callable[[], list]:
         """The pool gets arrays, not Docs, whose words a memory zone may free in the meantime."""
         try:
+            self.shim.prepare()
             pieces = read_pieces(self.model, docs)
         except Exception:
             # It fails again in its turn, where the error handler sees it.

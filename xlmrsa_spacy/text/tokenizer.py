@@ -4,6 +4,7 @@ The aspect tagger labels whole tokens, so a term must begin and end on token bou
 split once too often can still be labelled and one left joined cannot, so doubt means a split.
 """
 
+from functools import cache
 from itertools import accumulate, count
 from operator import add
 from typing import NamedTuple
@@ -101,13 +102,20 @@ _ALTERNATIVES = (
     r"\.++|[!?]++|-++",
     r"(?s:.)\p{M}*+",
 )
-_TOKEN = regex.compile(f"({'|'.join(_ALTERNATIVES)})( ?)", regex.V1)
+_ARABIC = regex.compile(r"\p{Arabic}")
 _SURROGATE = regex.compile(r"[\ud800-\udfff]")
+
+
+@cache
+def _token_pattern(*, arabic: bool) -> regex.Pattern[str]:
+    """The Arabic word lists take most of the time to compile, so other texts go without."""
+    alternatives = (part for part in _ALTERNATIVES if arabic or part != _ARABIC_PART)
+    return regex.compile(f"({'|'.join(alternatives)})( ?)", regex.V1)
 
 
 def encodable(text: str) -> str:
     """`text` with U+FFFD for each lone surrogate, which spaCy cannot hash. Offsets are kept."""
-    return _SURROGATE.sub("\ufffd", text)
+    return text if text.isprintable() else _SURROGATE.sub("\ufffd", text)
 
 
 class Segments(NamedTuple):
@@ -126,7 +134,8 @@ def segment(text: str) -> Segments:
     """Split `text` into tokens and sentences, without making a Doc."""
     if not text:
         return Segments([], [], [], [0])
-    words, spaces = zip(*_TOKEN.findall(text), strict=True)
+    pattern = _token_pattern(arabic=not text.isascii() and bool(_ARABIC.search(text)))
+    words, spaces = zip(*pattern.findall(text), strict=True)
     widths = map(add, map(len, words), map(len, spaces), strict=True)
     offsets = list(accumulate(widths, initial=0))
     token_at = dict(zip(offsets, count()))

@@ -2,6 +2,7 @@
 
 import gzip
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 import srsly
@@ -36,7 +37,7 @@ class EncoderShim(Shim):
         self._tokenizer: PieceTokenizer | None = None
         self._onnx: OnnxRuntime | None = None
         self._torch: TorchRuntime | None = None
-        self._lock = threading.Lock()
+        self._lock, self._tokenizer_lock = threading.Lock(), threading.Lock()
 
     @property
     def has_weights(self) -> bool:
@@ -62,7 +63,7 @@ class EncoderShim(Shim):
 
     @property
     def tokenizer(self) -> PieceTokenizer:
-        with self._lock:
+        with self._tokenizer_lock:
             if self._tokenizer is None:
                 self._tokenizer = _build_tokenizer(self.initial)
             return self._tokenizer
@@ -78,8 +79,19 @@ class EncoderShim(Shim):
             return self._torch
 
     @property
+    def _uses_onnx(self) -> bool:
+        return not self._is_trained and self.initial.graph is not None and self.device == "cpu"
+
+    def prepare(self) -> None:
+        """Build the tokenizer and the ONNX session side by side, for an earlier first result."""
+        if self._tokenizer is None and self._uses_onnx:
+            with ThreadPoolExecutor(1) as pool:
+                tokenizer = pool.submit(lambda: self.tokenizer)
+                _ = self.predictor, tokenizer.result()
+
+    @property
     def predictor(self) -> OnnxRuntime | TorchRuntime:
-        if self._is_trained or self.initial.graph is None or self.device != "cpu":
+        if not self._uses_onnx:
             return self.torch_runtime()
         with self._lock:
             if self._onnx is None:
