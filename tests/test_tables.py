@@ -44,7 +44,7 @@ def test_every_builder_is_used_by_a_page(monkeypatch):
 
 def test_a_stale_figure_fails_the_check_until_it_is_rewritten(repository):
     speed, page = repository / "benchmarks/results/speed.json", repository / "README.md"
-    speed.write_text(json.dumps({"times_stock_spacy": 12.3}))
+    speed.write_text(json.dumps({"times_stock_spacy": {"sentences": 12.3}}))
     page.write_text(stale := "It is <!--figures:speedup_on_sentences-->99<!--end--> times.\n")
     checked = run_script("--check", "--root", repository)
     assert (checked.returncode, checked.stdout, page.read_text()) == (
