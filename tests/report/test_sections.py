@@ -2,6 +2,7 @@ import pytest
 
 from xlmrsa_spacy.analysis.schema import Entry
 from xlmrsa_spacy.io.rows import Place
+from xlmrsa_spacy.report.page import render_page
 from xlmrsa_spacy.report.sections import coverage_rows, group_rows, ranked_categories
 from xlmrsa_spacy.report.tally import Tally
 
@@ -76,3 +77,30 @@ def test_a_long_tail_of_groups_is_one_row(review):
         fill(tally, review, dirty=1, of=1, id=i)
     *shown, rest = group_rows("id", tally.groups["id"], SUBJECTS)
     assert (len(shown), rest.name, rest.shares[None].figure.count) == (12, "38 others together", 38)
+
+
+def marks(tally, column):
+    shares = (
+        row.shares["cleanliness"] for row in group_rows(column, tally.groups[column], SUBJECTS)
+    )
+    return [(share.differs, share.may_be_language) for share in shares]
+
+
+def test_a_difference_that_language_explains_is_not_called_reliable(review):
+    tally = Tally(group_by=["country", "Language"])
+    for country, english, hebrew in ("UK", 200, 50), ("Israel", 50, 200):
+        fill(tally, review, dirty=english // 2, of=english, country=country, language="en")
+        fill(tally, review, dirty=hebrew // 10, of=hebrew, country=country, language="he")
+    assert marks(tally, "country") == [(0, 1), (0, -1)]
+    assert marks(tally, "Language") == [(1, 0), (-1, 0)]
+    page = render_page(tally, title="")
+    assert (page.count("▽</i>"), page.count("△ and ▽ may be due to language")) == (2, 1)
+
+
+def test_a_difference_within_each_language_is_reliable(review):
+    tally = Tally(group_by=["country"])
+    for language in "en", "he":
+        fill(tally, review, dirty=50, of=100, country="UK", language=language)
+        fill(tally, review, dirty=10, of=100, country="Israel", language=language)
+    assert marks(tally, "country") == [(1, 0), (-1, 0)]
+    assert "△" not in render_page(tally, title="")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..evaluation.groups import MIN_REVIEWS, Distribution, Observation, compare_groups
 from ..evaluation.intervals import Interval, mean_interval, proportion_interval
 from .dates import Month
-from .tally import Coverage, Figure, Slice, Subject, Tally, merge_slices
+from .tally import LANGUAGE, Coverage, Figure, Slice, Subject, Tally, merge_slices
 
 # The largest groups are shown even if they are too small to compare.
 _FEWEST_GROUPS, _MOST_GROUPS = 12, 100
@@ -16,11 +16,15 @@ _OTHER_GROUPS = " others"
 
 
 class Share(NamedTuple):
-    """The reviews of a slice that fault a subject. `differs` from the rest is 1, -1 or 0."""
+    """The reviews of a slice that fault a subject. `differs` from the rest is 1, -1 or 0.
+
+    may_be_language: It would differ so, but does not reliably among reviews in the same language.
+    """
 
     figure: Figure
     interval: Interval
     differs: int = 0
+    may_be_language: int = 0
 
 
 class SliceRow(NamedTuple):
@@ -32,6 +36,10 @@ class SliceRow(NamedTuple):
     shares: dict[Subject, Share]
     rating: Interval | None
     verdicts: dict[str, Figure]
+
+    @property
+    def may_be_language(self) -> bool:
+        return any(share.may_be_language for share in self.shares.values())
 
 
 def ranked_categories(tally: Tally) -> list[str]:
@@ -77,7 +85,11 @@ def group_rows(
     rows = [slice_row(name, part, subjects, comparisons=len(slices)) for name, part in slices]
     if len(slices) > 1:
         parts = [part for _, part in slices]
-        compared = compare_groups(_observations(parts, subjects))["groups"]
+        observations = _observations(parts, subjects)
+        # Groups that are languages cannot be compared within one.
+        if column.casefold() == LANGUAGE:
+            observations = (own._replace(language=None) for own in observations)
+        compared = compare_groups(observations)["groups"]
         everyone = merge_slices(parts)
         for i, row in enumerate(rows):
             group = compared[str(i)]
@@ -116,13 +128,15 @@ def _rating(ratings: list[float], comparisons: int) -> Interval | None:
 def _observations(parts: list[Slice], subjects: Sequence[Subject]) -> Iterator[Observation]:
     """Each review either faults a subject or does not, so the test is of the share on the page."""
     for i, part in enumerate(parts):
-        for faulted, count in part.faults.items():
+        for (faulted, language), count in part.faults.items():
             verdicts = {s: "negative" if s in faulted else "neutral" for s in subjects}
             categories = {name: verdict for name, verdict in verdicts.items() if name}
-            yield from [Observation(str(i), verdicts[None], categories)] * count
+            yield from [Observation(str(i), verdicts[None], categories, language=language)] * count
 
 
 def _compared(figure: Figure, distribution: Distribution, usual: float) -> Share:
     interval, test = distribution["shares"]["negative"], distribution["versus_others"]
     direction = 1 if interval["value"] > usual else -1
-    return Share(figure, interval, direction if test and test["differs"] else 0)
+    if not test:
+        return Share(figure, interval)
+    return Share(figure, interval, direction * test["differs"], direction * test["may_be_language"])

@@ -52,7 +52,7 @@ class Slice:
     """Some reviews, such as a month's or a hotel's.
 
     verdicts: By overall label.
-    faults: How many reviews have each set of subjects as exactly those that they fault.
+    faults: How many reviews fault exactly each set of subjects, by their language if it is known.
     spellings: What the reviews call the group.
     months: A group's reviews in each month.
     """
@@ -60,7 +60,7 @@ class Slice:
     reviews: Figure = field(default_factory=Figure)
     complaints: dict[Subject, Figure] = field(default_factory=lambda: defaultdict(Figure))
     verdicts: dict[str, Figure] = field(default_factory=lambda: defaultdict(Figure))
-    faults: Counter[frozenset[Subject]] = field(default_factory=Counter)
+    faults: Counter[tuple[frozenset[Subject], str | None]] = field(default_factory=Counter)
     ratings: list[float] = field(default_factory=list)
     spellings: Counter[str] = field(default_factory=Counter)
     months: dict[Month, Slice] = field(default_factory=lambda: defaultdict(Slice))
@@ -167,7 +167,7 @@ class Tally:
         faulted = frozenset(subject for subject, sentiment in said if sentiment == "negative")
         for part, filters in slices:
             part.reviews.add(filters)
-            part.faults[faulted] += 1
+            part.faults[faulted, result["detected_language"]] += 1
             part.ratings += [] if rating is None else [rating]
             if label is not None:
                 part.verdicts[label].add(filters | said[None, label])
