@@ -101,9 +101,10 @@ def main() -> None:
         subprocess.run([sys.executable, "-m", "xlmrsa_spacy", *command], cwd=folder, check=True)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         # Wide enough for a list to open beside the page, and not over it.
-        page = browser.new_page(viewport={"width": 1800, "height": 1000}, offline=True)
+        page = browser.new_page(viewport={"width": 1800, "height": 3000}, offline=True)
         page.goto(Path(folder, "report.html").as_uri())
         page.locator("#terms button", has_text="breakfast").first.click()
+        page.wait_for_selector("dialog")
         page.evaluate("document.activeElement.blur()")
         bottom = page.locator("#groups-1").evaluate("(own) => own.offsetTop + own.offsetHeight")
         page.set_viewport_size({"width": 1800, "height": bottom + 12})

@@ -1,7 +1,10 @@
 """Fixtures for every test: the bundled pipeline, a toy corpus, and tiny models to train on it."""
 
+import base64
 import itertools
 import random
+import re
+import zlib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -230,3 +233,13 @@ def topics_folder(untrained, topic_reviews, tmp_path_factory):
     nlp.config["initialize"]["components"]["categorizer"]["teacher"] = "/no/such/teacher"
     nlp.to_disk(folder := tmp_path_factory.mktemp("topics"))
     return folder
+
+
+@pytest.fixture(scope="session")
+def inflated():
+    """Gives a report's markup with its reviews as plain JSON, so that they can be searched."""
+
+    def inflate(found):
+        return zlib.decompress(base64.b64decode(found[0])).decode()
+
+    return lambda html: re.sub(r'(?<=id="evidence">)[^<]*', inflate, html)

@@ -24,18 +24,24 @@ def reviews(root):
     return root / "examples" / "reviews.csv"
 
 
-def without_places(path):
-    """The markup and the data of a page, less the file and row of each review."""
-    markup, data = re.split(r'id="evidence">(.*?)</script>', path.read_text("utf-8"))[:2]
-    data = json.loads(data)
-    for review in data["reviews"]:
-        review[1] = data["values"][review[2][0]] = None
-    return markup, data
+@pytest.fixture
+def without_places(inflated):
+    """Gives the markup and the data of a page, less the file and row of each review."""
+
+    def read(path):
+        html = inflated(path.read_text("utf-8"))
+        markup, data = re.split(r'id="evidence">(.*?)</script>', html)[:2]
+        data = json.loads(data)
+        for review in data["reviews"]:
+            review[1] = data["values"][review[2][0]] = None
+        return markup, data
+
+    return read
 
 
 @pytest.mark.parametrize("saved", ["a.jsonl", "a.csv", "a.xlsx", "a.parquet", "a.spacy"])
 def test_saved_results_give_the_same_page_and_are_not_analysed_again(
-    cli, reviews, tmp_path, monkeypatch, saved
+    cli, reviews, tmp_path, monkeypatch, without_places, saved
 ):
     cli("report", reviews, *OPTIONS)
     cli("analyze", reviews, "--output", saved)
@@ -47,7 +53,7 @@ def test_saved_results_give_the_same_page_and_are_not_analysed_again(
 
 
 def test_terms_are_grouped_by_a_topic_head_unless_no_model_is_wanted(
-    cli, tmp_path, monkeypatch, topics_folder
+    cli, tmp_path, monkeypatch, without_places, topics_folder
 ):
     nlp = xlmrsa_spacy.load(topics_folder)
     for command in "analyze", "report":
@@ -63,7 +69,7 @@ def test_terms_are_grouped_by_a_topic_head_unless_no_model_is_wanted(
     assert len(without_places(tmp_path / "report.html")[1]["topics"]) == 3
 
 
-def test_a_page_that_holds_a_sample_says_so(cli, tmp_path, monkeypatch):
+def test_a_page_that_holds_a_sample_says_so(cli, tmp_path, monkeypatch, without_places):
     monkeypatch.setattr(quotes, "MOST_REVIEWS", 5)
     (tmp_path / "a.txt").write_text("".join(f"Soup number {i} was great.\n" for i in range(20)))
     cli("report", "a.txt")

@@ -49,6 +49,9 @@ def browse():
             page.on(name, lambda event: events.append(getattr(event, "url", event)))
         addresses.add(path.as_uri())
         page.goto(path.as_uri())
+        # Once the reviews are unpacked, a list opens at once and tests need not wait for it.
+        page.evaluate("location.hash = 'list?'")
+        page.click("#close")
         return page
 
     with sync_playwright() as playwright:
@@ -129,7 +132,7 @@ def test_the_summary_answers_the_question(page):
     assert "include 1 word-for-word repeat" in page.inner_text("header")
 
 
-def test_a_figure_opens_all_its_sentences_and_each_its_review(page):
+def test_a_figure_opens_all_its_sentences_and_each_its_review(page, inflated):
     page.locator("#categories tr", has_text="Cleanliness").locator("button.negative").click()
     assert page.inner_text("#detail") == "60 reviews."
     item = page.locator("#quotes li").first
@@ -141,7 +144,7 @@ def test_a_figure_opens_all_its_sentences_and_each_its_review(page):
     page.locator("#quotes li").last.scroll_into_view_if_needed()
     page.evaluate("document.querySelector('dialog').scrollTop = 1e6")
     page.wait_for_selector("#quotes li:nth-child(60)")
-    assert "/home/owner" not in page.content()
+    assert "/home/owner" not in inflated(page.content())
 
 
 def test_every_figure_lists_exactly_the_reviews_that_it_counts(review, show):
@@ -203,6 +206,7 @@ def test_a_search_is_refined_and_then_reopened_by_its_link(page):
     page.wait_for_url(re.compile("words=once"))
     assert page.get_attribute("#link", "href") in page.url
     page.reload()
+    page.wait_for_selector("dialog")
     assert (
         page.locator("blockquote").all_inner_texts() == ["The breakfast was cold once again."] * 2
     )
@@ -210,6 +214,7 @@ def test_a_search_is_refined_and_then_reopened_by_its_link(page):
 
 
 def test_all_topics_are_listed_with_their_terms(page):
+    page.reload()
     page.click("#all-topics summary")
     row = page.locator("#all-topics tr", has_text="breakfast")
     assert "Frühstück" in row.inner_text()
@@ -337,6 +342,7 @@ def test_a_table_is_one_tab_stop_and_arrows_reach_its_figures(page):
     assert focused() == urlencode({"by.hotel": LONG_NAME})
     for key in "ArrowDown", "ArrowRight", "Enter":
         page.keyboard.press(key)
+    page.wait_for_selector("dialog")
     assert page.inner_text("#detail").startswith("30 reviews. 50% of the reviews, likely between")
     page.keyboard.press("Escape")
     page.wait_for_selector("dialog", state="hidden")

@@ -1,5 +1,8 @@
 """What the page's script searches, and the links from figures into it."""
 
+import json
+import zlib
+from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import count
@@ -75,6 +78,12 @@ def page_data(tally: Tally, topics: Sequence[TopicRow]) -> dict[str, Any]:
         "values": [*values],
         "reviews": reviews,
     }
+
+
+def compressed(data: dict[str, Any]) -> str:
+    """Deflated JSON in Base64, which a browser's HTML parser passes much faster than the JSON."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return b64encode(zlib.compress(encodable(text).encode())).decode()
 
 
 def _iso_month(month: Month) -> str:

@@ -14,7 +14,7 @@ from ..ratings import SentimentMap
 from ..records import Topic
 from ..text.tokenizer import encodable
 from .dates import Month, first_day
-from .evidence import list_query, page_data
+from .evidence import compressed, list_query, page_data
 from .sections import coverage_rows, group_rows, ranked_categories, slice_row
 from .tally import Subject, Tally
 from .topics import topic_rows
@@ -38,7 +38,6 @@ def render_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters |= {
         "number": "{:,}".format,
         "percent": _percent,
@@ -72,7 +71,7 @@ def render_page(
         trend=trend(tally, subjects) if tally.months and has_negative else None,
         groups={name: group_rows(name, own, subjects) for name, own in tally.groups.items()},
         min_reviews=MIN_REVIEWS,
-        data=page_data(tally, things),
+        data=compressed(page_data(tally, things)),
         script=script,
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

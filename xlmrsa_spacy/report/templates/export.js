@@ -28,7 +28,7 @@ function downloadCsv(hits, name) {
   const own = ["sentences", "terms", "topics", "categories", "sentiments"];
   own.push("overall", "detected_language", "month", "rating");
   const last = ["source", "review"];
-  const groups = evidence().columns.map((column) => (
+  const groups = evidence.columns.map((column) => (
     [...own, ...last].includes(column.name.toLowerCase()) ? `input_${column.name}` : column.name
   ));
   const lines = [[...own, ...groups, ...last], ...hits.map(csvRow)].map(

@@ -24,7 +24,7 @@ let typing;
 
 // For each filter: its title, its choices, how a choice is shown, and its <select>.
 function makeMenus() {
-  const { reviews, categories, topics, columns } = evidence();
+  const { reviews, categories, topics, columns } = evidence;
   const present = (key) => [...new Set(reviews.map((review) => review[key]))].filter(Boolean).sort();
   const months = present("month");
   const byLanguage = columns.some(({ name }) => name.toLowerCase() === "language");
@@ -70,7 +70,7 @@ function heading(filters) {
 }
 
 function describe(filters, detail) {
-  const { reviews, total, topics } = evidence();
+  const { reviews, total, topics } = evidence;
   const count = `${number(hits.length)} review${hits.length === 1 ? "" : "s"}`;
   const sample = ` in a random sample of ${number(reviews.length)} out of ${number(total)}`;
   byId("heading").textContent = heading(filters);
@@ -94,6 +94,7 @@ function describe(filters, detail) {
 function showList() {
   clearTimeout(typing);
   if (!location.hash.startsWith(PREFIX)) return dialog.close();
+  if (!evidence) return loadEvidence().then(showList);
   const filters = new URLSearchParams(location.hash.slice(PREFIX.length));
   menus ??= makeMenus();
   wordsBox.value = filters.get("words") ?? "";
@@ -159,5 +160,7 @@ dialog.addEventListener("cancel", (event) => {
 byId("close").addEventListener("click", closeList);
 byId("download").addEventListener("click", () => downloadCsv(hits, byId("heading").textContent));
 byId("print").addEventListener("click", () => print());
+// A reader who stirs is likely to want a list soon.
+for (const name of ["pointermove", "keydown"]) addEventListener(name, loadEvidence, { once: true });
 addEventListener("popstate", showList);
 showList();

@@ -76,7 +76,7 @@ function quoteItem(hit) {
   // Cutting a passage short could cut off the very words that were searched for.
   const longest = words.given ? Infinity : LONGEST;
   const facts = [
-    ...evidence().columns.map(({ name }, at) => groupName(name, review.groups[at])),
+    ...evidence.columns.map(({ name }, at) => groupName(name, review.groups[at])),
     review.month && monthName(review.month),
     review.rating && `rated ${review.rating}`,
     `${review.source} ${review.row}`,

@@ -1,12 +1,24 @@
 // The reviews that evidence.py packed, and which of them pass some filters.
 
 const OTHER_GROUPS = " others";
-let unpacked;
+let evidence;
+let unpacking;
 
-// At first use, so that a large page opens without waiting for it.
-function evidence() {
-  if (unpacked) return unpacked;
-  unpacked = JSON.parse(byId("evidence").textContent);
+// At first need, so that a large page opens without waiting for it.
+function loadEvidence() {
+  return (unpacking ??= inflate(byId("evidence").textContent).then((data) => {
+    evidence = unpack(data);
+  }));
+}
+
+function inflate(base64) {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+function unpack(unpacked) {
   const { values } = unpacked;
   unpacked.reviews = unpacked.reviews.map(([text, row, facts, ...packed]) => {
     const [source, language, overall, month, rating, flags, ...groups] = facts.map((at) => values[at]);
@@ -45,7 +57,7 @@ function alternatives(words) {
 function wordsTest(words) {
   const wanted = alternatives(words);
   const names = new Set(wanted.map((list) => list.join(" ")));
-  const named = wanted.length ? evidence().topics.filter(({ name }) => names.has(folded(name))) : [];
+  const named = wanted.length ? evidence.topics.filter(({ name }) => names.has(folded(name))) : [];
   return {
     given: wanted.length > 0,
     topics: new Set(named.map(({ name }) => name)),
@@ -62,7 +74,7 @@ function reviewTests(filters) {
     from: (first) => (review) => review.month !== null && review.month >= first,
     to: (last) => (review) => review.month !== null && review.month <= last,
   };
-  for (const [at, { name, groups, shown }] of evidence().columns.entries()) {
+  for (const [at, { name, groups, shown }] of evidence.columns.entries()) {
     tests[`by.${name}`] = (wanted) => {
       const names = new Set(wanted === OTHER_GROUPS ? groups.slice(shown) : [wanted]);
       return (review) => names.has(review.groups[at]);
@@ -79,7 +91,7 @@ function search(filters) {
   const wanted = keys.map((key) => filters.get(key));
   const words = wordsTest(filters.get("words") ?? "");
   const hits = [];
-  for (const review of evidence().reviews) {
+  for (const review of evidence.reviews) {
     if (!tests.every((test) => test(review))) continue;
     let aspects = review.aspects.filter((own) => keys.every((key, at) => own[key] === wanted[at]));
     if (keys.length && !aspects.length) continue;
@@ -98,7 +110,7 @@ function search(filters) {
 function relatedTopics(words) {
   const names = new Set(alternatives(words).map((list) => list.join(" ")));
   if (!names.size) return [];
-  return evidence().topics.filter((topic) => {
+  return evidence.topics.filter((topic) => {
     const [name, ...others] = (topic.folded ??= topic.terms.map(folded));
     return !names.has(name) && others.some((term) => names.has(term));
   });

@@ -20,8 +20,9 @@ function topicRow({ name, terms, ...counts }) {
 const allTopics = byId("all-topics");
 if (allTopics) {
   const drawTopics = batchedList(allTopics.querySelector("tbody"), allTopics.querySelector(".action"), topicRow);
-  allTopics.addEventListener("toggle", () => {
-    drawTopics(evidence().topics);
+  allTopics.addEventListener("toggle", async () => {
+    await loadEvidence();
+    drawTopics(evidence.topics);
     allTopics.querySelector("tbody button").tabIndex = 0;
   }, { once: true });
 }
