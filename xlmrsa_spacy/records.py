@@ -151,7 +151,7 @@ def move_aspect(aspect: Aspect, text: str, move: Callable[[Offsets], Offsets]) -
 
 
 def shift_aspect(aspect: Aspect, text: str, shift: int) -> Aspect:
-    """The record in a text that has `shift` more characters before it."""
+    """The record in a text that has `shift` more characters before it, or fewer if negative."""
     return move_aspect(aspect, text, lambda offsets: (offsets[0] + shift, offsets[1] + shift))
 
 

@@ -3,6 +3,7 @@ import spacy
 
 import xlmrsa_spacy
 from xlmrsa_spacy import InputError, find_topics
+from xlmrsa_spacy.analysis.topics import group_aspects
 
 TEXTS = [
     *["the soup was great."] * 3,
@@ -52,3 +53,10 @@ def test_bad_arguments(nlp):
         find_topics(TEXTS, spacy.blank("en"))
     with pytest.raises(InputError, match="one string"):
         find_topics(TEXTS[0], nlp)
+
+
+def test_known_aspects_give_the_same_topics_and_are_not_sought_again(nlp):
+    known = {text: nlp(text)._.aspect_sentiment for text in TEXTS}
+    with nlp.select_pipes(disable=["extractor", "sentiment"]):
+        grouped = group_aspects(known, nlp)
+    assert grouped == find_topics(known, nlp, min_aspects=1) != []

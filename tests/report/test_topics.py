@@ -31,4 +31,11 @@ def test_topics_are_found_from_a_few_sentences_of_each_term(review):
     tally = Tally()
     for day in range(50):
         tally.add(*review((f"Bad soup, day {day}.", *faulted("soup")[1:]), faulted("bread")))
-    assert tally.terms.sentences() == ["Bad bread.", *(f"Bad soup, day {d}." for d in range(3))]
+    assert [*tally.terms.sentences()] == ["Bad bread.", *(f"Bad soup, day {d}." for d in range(3))]
+
+
+def test_a_sentence_keeps_its_terms_at_its_own_offsets(review):
+    tally = Tally()
+    tally.add(*review(*((f"Bad {t}.", t, "Bad", "food", "negative") for t in ("soup", "tea"))))
+    [aspect] = tally.terms.sentences()["Bad tea."]
+    assert (aspect["term"], aspect["start_char"], aspect["opinion"]) == ("tea", 4, "Bad")

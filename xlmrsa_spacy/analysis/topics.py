@@ -1,13 +1,14 @@
 """What reviews talk about, with no names given: their aspects, clustered by topic vector."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import batched
+from itertools import batched, chain, islice
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..errors import InputError, check_share
 from ..io.categories import is_other, name_words
@@ -52,7 +53,28 @@ def find_topics(
     check_share("similarity", similarity)
     if isinstance(texts, str):
         raise InputError("texts is one string. Give a list of reviews.")
-    terms, implicit = _read_mentions(texts, nlp)
+    nlp, head = _topic_head(nlp)
+    return _topics(_aspect_vectors(texts, nlp, head), similarity, min_aspects)
+
+
+def group_aspects(texts: Mapping[str, list[Aspect]], nlp: Language) -> list[Topic]:
+    """All the topics of texts whose aspects are known. Only the encoder and the topic head run."""
+    nlp, head = _topic_head(nlp)
+
+    def vectors() -> Iterator[tuple[Aspect, np.ndarray]]:
+        known = iter(texts.values())
+        for chunk in chunk_requests(map(Request, texts)):
+            with nlp.memory_zone():
+                for docs in head.encode(request.text for request in chunk):
+                    yield from _with_vectors(head, docs, islice(known, len(docs)))
+
+    return _topics(vectors(), SIMILARITY, min_aspects=1)
+
+
+def _topics(
+    aspects: Iterable[tuple[Aspect, np.ndarray]], similarity: float, min_aspects: int
+) -> list[Topic]:
+    terms, implicit = _mentions(aspects)
     if not terms:
         return []
     terms.sort(key=lambda term: -term.count)
@@ -77,29 +99,48 @@ def topic_categories(topics: Iterable[Topic]) -> dict[str, list[str]]:
     }
 
 
-def _read_mentions(texts: Iterable[str], nlp: Language) -> tuple[list[_Mentions], list[_Mentions]]:
-    """Those of each distinct term, and each implicit aspect. No Doc is kept."""
+def _topic_head(nlp: Language) -> tuple[Language, Categorizer]:
+    """The head, and the pipeline that it is in, which may be inside an `xlmrsa`."""
     nlp = next((own.nlp for _, own in nlp.pipeline if isinstance(own, Xlmrsa)), nlp)
     head = next((own for _, own in nlp.pipeline if isinstance(own, Categorizer)), None)
     if head is None:
         raise no_topic_head()
-    terms: dict[str, _Mentions] = defaultdict(_Mentions)
-    implicit = []
+    return nlp, head
+
+
+def _aspect_vectors(
+    texts: Iterable[str], nlp: Language, head: Categorizer
+) -> Iterator[tuple[Aspect, np.ndarray]]:
+    """Each aspect that the pipeline finds. No Doc is kept."""
     for chunk in chunk_requests(map(Request, texts)):
         with nlp.memory_zone():
             read = nlp.pipe((r.text for r in chunk), disable=[head.name, *cleaner_names(nlp)])
             for docs in batch_docs(read, nlp.batch_size):
-                found = [_distinct(doc._.aspect_sentiment) for doc in docs]
-                aspects = (aspect for own in found for aspect in own)
-                for aspect, vector in zip(aspects, head.aspect_vectors(docs, found), strict=True):
-                    term = " ".join((aspect["term"] or "").split())
-                    if not (vector.any() and any(map(str.isalpha, term))):
-                        implicit.append(_Mentions(vector, 1))
-                        continue
-                    mentions = terms[name_words(term).casefold()]
-                    mentions.vector += vector
-                    mentions.count += 1
-                    mentions.spellings[term] += 1
+                yield from _with_vectors(head, docs, (doc._.aspect_sentiment for doc in docs))
+
+
+def _with_vectors(
+    head: Categorizer, docs: list[Doc], aspects: Iterable[list[Aspect]]
+) -> Iterator[tuple[Aspect, np.ndarray]]:
+    found = [*map(_distinct, aspects)]
+    return zip(chain(*found), head.aspect_vectors(docs, found), strict=True)
+
+
+def _mentions(
+    aspects: Iterable[tuple[Aspect, np.ndarray]],
+) -> tuple[list[_Mentions], list[_Mentions]]:
+    """Those of each distinct term, and each implicit aspect."""
+    terms: dict[str, _Mentions] = defaultdict(_Mentions)
+    implicit = []
+    for aspect, vector in aspects:
+        term = " ".join((aspect["term"] or "").split())
+        if not (vector.any() and any(map(str.isalpha, term))):
+            implicit.append(_Mentions(vector, 1))
+            continue
+        mentions = terms[name_words(term).casefold()]
+        mentions.vector += vector
+        mentions.count += 1
+        mentions.spellings[term] += 1
     return list(terms.values()), implicit
 
 

@@ -8,7 +8,7 @@ import typer
 
 from ..analysis.inputs import with_results
 from ..analysis.results import analyze_texts
-from ..analysis.topics import find_topics
+from ..analysis.topics import group_aspects
 from ..errors import InputError
 from ..io.atomic import whole_file
 from ..io.review_table import Reading
@@ -116,8 +116,8 @@ def report(
             for path in reviews.files:
                 notes = [note.replace(str(path), path.name) for note in notes]
             title = title or ", ".join(path.name for path in reviews.files)
-            sentences = tally.terms.sentences() if topics and has_topic_head(pipeline) else []
-            found = find_topics(sentences, nlp(), min_aspects=1) if sentences else []
+            sentences = tally.terms.sentences() if topics and has_topic_head(pipeline) else {}
+            found = group_aspects(sentences, nlp()) if sentences else []
             file.write(render_page(tally, title=title, notes=notes, topics=found).encode())
     wrote = f"Wrote a report on {tally.all.reviews.count:,} reviews to {output}"
     typer.echo("\n".join([*notes, wrote]), err=True)

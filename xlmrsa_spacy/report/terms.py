@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import regex
 
-from ..records import Aspect, sentence_offsets
+from ..records import Aspect, sentence_offsets, shift_aspect
 from ..text.words import folded, normalize
 
 _ARTICLE = regex.compile(r"\A(?:(?:the|les?|la|el|los|las|il|der|die|das|het|de) |l'|ال(?=...))")
@@ -24,12 +24,15 @@ _SENTENCES_FOR_A_TERM, _TERMS_WITH_SENTENCES, _LONGEST_SENTENCE = 3, 10_000, 100
 
 @dataclass
 class Term:
-    """One form of a term: the numbers of its reviews by sentiment, and its first sentences."""
+    """One form of a term: the numbers of its reviews by sentiment, and its first sentences.
+
+    Each sentence has its aspects with a term, by its own offsets.
+    """
 
     reviews: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     spellings: Counter[str] = field(default_factory=Counter)
     categories: Counter[str | None] = field(default_factory=Counter)
-    sentences: list[str] = field(default_factory=list)
+    sentences: list[tuple[str, list[Aspect]]] = field(default_factory=list)
 
 
 class TermIndex:
@@ -53,17 +56,19 @@ class TermIndex:
             term.categories[aspect["category"]] += 1
             start, end = sentence_offsets(aspect)
             if len(term.sentences) < _SENTENCES_FOR_A_TERM and end - start <= _LONGEST_SENTENCE:
-                term.sentences.append(text[start:end])
+                sentence = text[start:end]
+                own = (a for a in aspects if a["term"] and sentence_offsets(a) == (start, end))
+                term.sentences.append((sentence, [shift_aspect(a, sentence, -start) for a in own]))
 
     def by_frequency(self) -> dict[str, Term]:
         return dict(
             sorted(self._terms.items(), key=lambda item: (-item[1].spellings.total(), item[0]))
         )
 
-    def sentences(self) -> list[str]:
+    def sentences(self) -> dict[str, list[Aspect]]:
         """A few for each of the commonest terms, which is enough to tell what the terms mean."""
         common = [*self.by_frequency().values()][:_TERMS_WITH_SENTENCES]
-        return [*dict.fromkeys(sentence for term in common for sentence in term.sentences)]
+        return dict(sentence for term in common for sentence in term.sentences)
 
 
 def group_key(name: str) -> str:
