@@ -72,6 +72,13 @@ def test_a_test_set_that_was_not_scored_gives_a_dash_or_no_row(repository):
     assert "| en |" not in text
 
 
+def test_the_readme_has_all_of_its_headline_rows():
+    """A row that finds no results is left out, which a renamed key would otherwise hide."""
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    for row in "Sentences per second", "Peak memory", "F1, SemEval-2016", "F1, native reviews":
+        assert re.search(rf"^\| {row}[^|]*\| \d", readme, re.MULTILINE), row
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

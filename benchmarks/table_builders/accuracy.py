@@ -69,14 +69,21 @@ def headline_f1(results: Results) -> list[str]:
     return [DASH if None in own else number(mean(own)) for own in f1s]
 
 
+def speed_on_sentences(results: Results, name: str) -> dict | None:
+    """From the headline run, or else from the peers' run if it had the same hardware."""
+    headline, peers = results("speed"), results("speed", "peers")
+    comparable = all(lookup(peers, key) == headline[key] for key in ("processor", "cores"))
+    return headline["sentences"].get(name, lookup(peers, "systems", name) if comparable else None)
+
+
 def summary(results: Results) -> str:
-    systems = [results("speed", "systems", name) for name in (*FILES, "stock spaCy")]
+    systems = [speed_on_sentences(results, name) for name in (*FILES, "stock spaCy")]
     native = [
         value_range(own["aspects"] for name, own in sets.items() if name.startswith("native-"))
         for sets in (results(file, "sets") for file in FILES.values())
     ]
     rows = [
-        ["Sentences per second", *(whole(lookup(s, "sentences_per_second")) for s in systems)],
+        ["Sentences per second", *(whole(lookup(s, "texts_per_second")) for s in systems)],
         ["Peak memory, MB", *(whole(lookup(s, "peak_memory_mb")) for s in systems)],
         ["F1, SemEval-2016 (es, fr, nl, ru)", *headline_f1(results), f"{PUBLISHED_MEAN}"],
         ["F1, native reviews", *native, DASH],
