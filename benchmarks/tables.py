@@ -12,14 +12,14 @@ import re
 import sys
 from pathlib import Path
 
-from table_builders import accuracy, features, papers, speed
+from table_builders import accuracy, features, finetuning, papers, speed
 from table_builders.results import Results
 
 ROOT = Path(__file__).parent.parent
 PAGES = "README.md", "docs/*.md", "benchmarks/*.md", "components/*/*.md", "projects/*/*.md"
 BUILDERS = {
     builder.__name__: builder
-    for module in (accuracy, features, papers, speed)
+    for module in (accuracy, features, finetuning, papers, speed)
     for builder in module.BUILDERS
 }
 BLOCK = re.compile(r"<!--figures:(\w+)-->((?:(?!<!--).)*)<!--end-->", re.DOTALL)

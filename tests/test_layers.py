@@ -11,8 +11,8 @@ PACKAGE = "xlmrsa_spacy"
 # From the top down. A part may import from its own layer and from those below.
 LAYERS = [
     "__init__ __main__ cli",
-    "analysis augment baselines corpora culture cross_validation evaluation labelling report "
-    "training translation",
+    "analysis augment baselines corpora culture cross_validation evaluation finetuning labelling "
+    "report training translation",
     "pipeline",
     "models",
     "text editing",

@@ -84,14 +84,17 @@ def labels(toy_reviews, tmp_path):
 @pytest.mark.parametrize("encoder", ["xlmrsa_encoder", "transformer"])
 def test_finetune(run_project, labels, tiny, tiny_backbone, tmp_path, encoder):
     tiny.to_disk(tmp_path / "tiny")
-    settings = {"overrides": f"{QUICK} --variables.pretrained {tmp_path / 'tiny'}"}
+    settings = {"overrides": "", "pipeline": tmp_path / "tiny", "options": "--steps=5"}
     if encoder == "transformer":
         settings = {
             "config": "xlm-roberta-base",
             "overrides": f"{FAST} --variables.backbone {tiny_backbone}",
         }
-    project = run_project("finetune", "all", labels=labels, **settings)
-    assert json.loads((project / "metrics" / "dev.json").read_text())["all"]["terms"]["f"] > 60
+        project = run_project("finetune", "from_config", labels=labels, **settings)
+        assert srsly.read_json(project / "metrics" / "dev.json")["all"]["terms"]["f"] > 60
+    else:
+        project = run_project("finetune", "all", labels=labels, **settings)
+        assert srsly.read_json(project / "metrics" / "finetune.json")["scores"][0]["after"] > 60
 
     final = project / "training" / "final"
     nlp = xlmrsa_spacy.load(final)
@@ -180,7 +183,9 @@ def test_every_score_weight_is_a_score(root, name, tiny, toy_reviews):
     assert scores["spans_aspects_f"] == 1
 
 
-@pytest.mark.parametrize("name", ["compare", "culture", "xlm_rsa", "cross_lingual", "bundled"])
+@pytest.mark.parametrize(
+    "name", ["compare", "culture", "finetune", "xlm_rsa", "cross_lingual", "bundled"]
+)
 def test_every_step_names_a_real_command_and_its_options(root, name):
     project = load_project_config(root / "projects" / name)
     steps = {step["name"]: step["script"] for step in project["commands"]}

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .analysis.frames import analyze_series, to_dataframe
     from .analysis.ray import analyze_dataset
     from .analysis.topics import find_topics
+    from .finetuning.workflow import finetune
 
 __all__ = [
     "Aspect",
@@ -35,6 +36,7 @@ __all__ = [
     "analyze_dataset",
     "analyze_series",
     "find_topics",
+    "finetune",
     "load",
     "render",
     "to_dataframe",
@@ -43,15 +45,16 @@ __version__ = "0.2.0"
 
 # Every `spacy.load` imports this module, so these wait until they are asked for.
 _LAZY = {
-    "analyze_dataset": "ray",
-    "analyze_series": "frames",
-    "find_topics": "topics",
-    "render": "display",
-    "to_dataframe": "frames",
+    "analyze_dataset": "analysis.ray",
+    "analyze_series": "analysis.frames",
+    "find_topics": "analysis.topics",
+    "finetune": "finetuning.workflow",
+    "render": "analysis.display",
+    "to_dataframe": "analysis.frames",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.analysis.{_LAZY[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)

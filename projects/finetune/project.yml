@@ -8,8 +8,11 @@ vars:
   labels: example.csv
   name: reviews
   version: 0.1.0
-  # A file in ../../configs. xlm-roberta-base and xlm-roberta-large are for a GPU.
-  config: finetune
+  # For the workflow `all`: the pipeline to start from, and other options of `xlmrsa finetune`.
+  pipeline: small
+  options: ""
+  # For `from_config`: a file in ../../configs, for `spacy train`. It needs thousands of labels.
+  config: xlm-roberta-base
   gpu_id: -1
   # Where corpora, models and packages go.
   work: .
@@ -17,9 +20,17 @@ vars:
 directories: ["${vars.work}/packages"]
 
 workflows:
-  all: [convert, train, finish, evaluate, package]
+  all: [finetune, package]
+  from_config: [convert, train, finish, evaluate, package]
 
 commands:
+  - name: finetune
+    help: Fine-tune with rehearsal, quantise, and score before and after
+    script:
+      - python -m xlmrsa_spacy finetune "${vars.labels}" "${vars.work}/training/final" --pipeline "${vars.pipeline}" --scores "${vars.work}/metrics/finetune.json" --gpu-id ${vars.gpu_id} ${vars.options}
+    deps: ["${vars.labels}"]
+    outputs: ["${vars.work}/training/final"]
+
   - name: convert
     help: Convert the labels, and hold out a fifth of the texts
     script:

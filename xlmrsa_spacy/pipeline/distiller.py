@@ -16,7 +16,11 @@ from ..errors import InputError
 from ..gold import Review, get_gold
 from ..loading import find_component, load_heads
 from ..models.heads import extractor_decoding
-from ..models.heads.distillation import extractor_distillation_loss, softmax_distillation_loss
+from ..models.heads.distillation import (
+    TEMPERATURE,
+    extractor_distillation_loss,
+    softmax_distillation_loss,
+)
 from ..models.heads.extractor import NEW_TERM
 from ..models.heads.sentiment import Query
 from ..models.heads.words import Answers, Words
@@ -53,6 +57,7 @@ class Distiller(Head):
     def __init__(self, vocab: Vocab, model: Model, name: str, *, vector_weight: float) -> None:
         super().__init__(vocab, model, name, scorer=None)
         self.vector_weight = vector_weight
+        self.temperature = TEMPERATURE
 
     def initialize(  # type: ignore[override]
         self,
@@ -133,14 +138,16 @@ class Distiller(Head):
         imitate(
             self._own.extractor,
             None,
-            lambda scores: extractor_distillation_loss(scores, tags, words, taught, spans),
+            lambda scores: extractor_distillation_loss(
+                scores, tags, words, taught, spans, self.temperature
+            ),
         )
         if queries:
             verdicts = _answer(self._teacher.sentiment, wanted, queries)
             imitate(
                 self._own.sentiment,
                 queries,
-                lambda scores: softmax_distillation_loss(scores, verdicts),
+                lambda scores: softmax_distillation_loss(scores, verdicts, self.temperature),
             )
         return loss, np.hstack([d_own, 2 * weight * error])
 

@@ -14,7 +14,7 @@ from .probabilities import binary_loss, sigmoid, softmax
 from .words import Words, with_words
 
 # Both sides' logits are divided by this, so that the teacher's second thoughts count too.
-_TEMPERATURE = 2.0
+TEMPERATURE = 2.0
 
 
 @registry.architectures("xlmrsa.Distiller.v1")
@@ -46,6 +46,7 @@ def extractor_distillation_loss(
     words: Words,
     taught: np.ndarray,
     spans: Sequence[range],
+    temperature: float = TEMPERATURE,
 ) -> tuple[float, np.ndarray]:
     """The summed loss of the tagger's (words, columns) scores, and its gradient.
 
@@ -60,28 +61,39 @@ def extractor_distillation_loss(
         (NEW_TERM, inside * np.roll(inside, 1)),
         (TERM_CATEGORY, CATEGORY_WEIGHT * inside[:, None]),
     ):
-        own, gradient[:, columns] = _binary(scores[:, columns], teacher[:, columns], weights)
+        own, gradient[:, columns] = _binary(
+            scores[:, columns], teacher[:, columns], weights, temperature
+        )
         loss += own
-    loss += _implicit(scores, teacher, words, taught, gradient)
+    loss += _implicit(scores, teacher, words, taught, gradient, temperature)
     if spans:
-        loss += _opinions(scores, teacher, words, taught, spans, gradient)
+        loss += _opinions(scores, teacher, words, taught, spans, gradient, temperature)
     return loss, gradient
 
 
-def softmax_distillation_loss(logits: np.ndarray, teacher: np.ndarray) -> tuple[float, np.ndarray]:
+def softmax_distillation_loss(
+    logits: np.ndarray, teacher: np.ndarray, temperature: float = TEMPERATURE
+) -> tuple[float, np.ndarray]:
     """The summed cross-entropy of (rows, classes) logits, and its gradient."""
-    own, truth = softmax(logits / _TEMPERATURE), softmax(teacher / _TEMPERATURE)
+    own, truth = softmax(logits / temperature), softmax(teacher / temperature)
     loss = -(truth * np.log(np.maximum(own, 1e-12))).sum()
-    return float(loss) * _TEMPERATURE**2, (own - truth) * _TEMPERATURE
+    return float(loss) * temperature**2, (own - truth) * temperature
 
 
-def _binary(logits: np.ndarray, teacher: np.ndarray, weights: Any) -> tuple[float, np.ndarray]:
-    loss, gradient = binary_loss(logits / _TEMPERATURE, sigmoid(teacher / _TEMPERATURE), weights)
-    return loss * _TEMPERATURE**2, gradient * _TEMPERATURE
+def _binary(
+    logits: np.ndarray, teacher: np.ndarray, weights: Any, temperature: float
+) -> tuple[float, np.ndarray]:
+    loss, gradient = binary_loss(logits / temperature, sigmoid(teacher / temperature), weights)
+    return loss * temperature**2, gradient * temperature
 
 
 def _implicit(
-    scores: np.ndarray, teacher: np.ndarray, words: Words, taught: np.ndarray, gradient: np.ndarray
+    scores: np.ndarray,
+    teacher: np.ndarray,
+    words: Words,
+    taught: np.ndarray,
+    gradient: np.ndarray,
+    temperature: float,
 ) -> float:
     """A sentence's best score counts, at the student's strongest word and at the teacher's."""
     own, wanted = scores[:, IMPLICIT_CATEGORY], teacher[:, IMPLICIT_CATEGORY]
@@ -93,7 +105,7 @@ def _implicit(
             best[part] = wanted[part].max(axis=0)
             for logits in own, wanted:
                 weights[sentence.start + logits[part].argmax(axis=0), categories] += 0.5
-    loss, gradient[:, IMPLICIT_CATEGORY] = _binary(own, best, weights)
+    loss, gradient[:, IMPLICIT_CATEGORY] = _binary(own, best, weights, temperature)
     return loss
 
 
@@ -104,11 +116,12 @@ def _opinions(
     taught: np.ndarray,
     spans: Sequence[range],
     gradient: np.ndarray,
+    temperature: float,
 ) -> float:
     pooled, backprop_pool = pool(scores, spans)
     pairs, logits, backprop_links = link_opinions(scores, pooled, spans, words)
     _, wanted, _ = link_opinions(teacher, pool(teacher, spans)[0], spans, words)
-    loss, d_logits = _binary(logits, wanted, OPINION_WEIGHT * taught[pairs.words])
+    loss, d_logits = _binary(logits, wanted, OPINION_WEIGHT * taught[pairs.words], temperature)
     d_pooled = np.zeros_like(pooled)
     backprop_links(d_logits, d_pooled, gradient)
     backprop_pool(d_pooled, gradient)

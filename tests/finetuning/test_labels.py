@@ -1,0 +1,29 @@
+import pytest
+
+from xlmrsa_spacy.finetuning.labels import read_reviews, split_reviews
+
+
+@pytest.mark.parametrize(
+    ("last_row", "masked"),
+    [
+        ("We waited.,,service,negative", [False, False]),
+        ("We waited.,,,", [True, True]),
+        ("We waited.,,,negative", [True, True]),
+    ],
+)
+def test_labels_without_implicit_aspects_do_not_teach_that_there_are_none(
+    tmp_path, last_row, masked
+):
+    file = tmp_path / "labels.csv"
+    file.write_text(f"text,term,category,sentiment\nGood soup.,soup,food,positive\n{last_row}\n")
+    assert ["implicit" not in review.complete for review in read_reviews(str(file))] == masked
+
+
+def test_a_corpus_gives_its_reviews(toy_corpus, toy_reviews):
+    assert [own.aspects for own in read_reviews([toy_corpus])] == [r.aspects for r in toy_reviews]
+
+
+def test_no_copy_of_a_held_out_text_trains(toy_reviews):
+    train, held_out = split_reviews(toy_reviews * 2, 0.2, seed=0)
+    assert len(held_out) == 14
+    assert {own.text for own in train}.isdisjoint(own.text for own in held_out)
