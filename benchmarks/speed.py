@@ -27,7 +27,7 @@ FIRST_RESULT = "import spacy; spacy.load('xlmrsa_spacy')('Great pizza, but rude 
 STOCK = "stock spaCy"
 # How many sentences in a stream, sentences one by one, and reviews. Stock spaCy gets fewer, for
 # time: the sentences fill one of its batches.
-SIZES = {"small": (5000, SINGLE_SENTENCES, 500), STOCK: (1000, 50, 200)}
+SIZES = {"small": (5000, SINGLE_SENTENCES, 800), STOCK: (1000, 50, 200)}
 REPEATS = 3
 
 
