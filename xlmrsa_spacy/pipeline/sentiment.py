@@ -92,19 +92,22 @@ class Sentiment(Head):
 
     def set_annotations(self, docs: Sequence[Doc], answers: Answers) -> None:
         _, questions, scores = answers
-        rows = softmax(scores).tolist() if questions else []
-        answered = {
-            target: dict(zip(SENTIMENTS, row, strict=True))
-            for target, row in zip(questions.targets, rows, strict=True)
-        }
+        probabilities = softmax(scores) if questions else scores
+        rows = {target: row for row, target in enumerate(questions.targets)}
+
+        def answer(*target: int | None) -> dict[Polarity, float] | None:
+            if target not in rows:
+                return None
+            return dict(zip(SENTIMENTS, probabilities[rows[target]].tolist(), strict=True))
+
         for number, doc in enumerate(docs):
             judged = (
-                own if own["sentiment"] else self._judge(own, answered.get((number, index)))
+                own if own["sentiment"] else self._judge(own, answer(number, index))
                 for index, own in enumerate(doc._.aspect_sentiment)
             )
             doc._.aspect_sentiment = aspects = [aspect for aspect in judged if aspect]
             doc._.category_sentiment = category_verdicts(aspects)
-            overall = answered.get((number, None)) or emoji_scores(doc.text)
+            overall = answer(number, None) or emoji_scores(doc.text)
             doc._.overall_sentiment = overall and overall_verdict(overall)
             set_spans(doc, self.spans_key)
 
