@@ -5,7 +5,7 @@ JSON, and do not depend on a tokenizer.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, TypedDict, cast, get_args
+from typing import Any, Literal, NotRequired, TypedDict, cast, get_args
 
 Polarity = Literal["positive", "neutral", "negative"]
 Shift = Literal["understated", "aligned", "overstated"]
@@ -43,9 +43,11 @@ class Candidate(Aspect):
     """An aspect from the extractor, which has no sentiment yet.
 
     probability: That it is an aspect at all. None for a term that the caller named.
+    fallback: It is kept only if the text surely holds an opinion, and no other aspect is kept.
     """
 
     probability: float | None
+    fallback: NotRequired[bool]
 
 
 class CategorySentiment(TypedDict):

@@ -4,6 +4,7 @@ from copy import deepcopy
 
 import pytest
 
+import xlmrsa_spacy
 from xlmrsa_spacy import Aspect, Candidate
 
 TEXT = "The pasta was superb, but we waited an hour. Rude staff."
@@ -23,7 +24,7 @@ def test_candidates_are_replaced_not_changed(small):
     before = deepcopy(candidates)
     first, *others = small.get_pipe("sentiment")(doc)._.aspect_sentiment
     assert candidates == before
-    assert candidates[1].keys() == Candidate.__annotations__.keys()
+    assert candidates[1].keys() == Candidate.__required_keys__
     assert others[0].keys() == Aspect.__annotations__.keys()
     assert first["mine"] == "kept"
 
@@ -35,3 +36,29 @@ def test_every_verdict_has_a_score_with_the_sign_of_its_sentiment(small):
     overall = doc._.overall_sentiment
     difference = overall["scores"]["positive"] - overall["scores"]["negative"]
     assert overall["score"] == pytest.approx(difference, abs=2e-4)
+
+
+@pytest.fixture
+def with_fallback(tiny, monkeypatch):
+    """The tiny pipeline, with an extractor that finds no term."""
+    monkeypatch.setattr(tiny.get_pipe("extractor"), "fallback", True)
+    monkeypatch.setattr(tiny.get_pipe("extractor"), "term_threshold", 1.0)
+    return tiny
+
+
+def test_a_sure_opinion_with_no_aspect_gets_the_fallback(with_fallback):
+    (aspect,) = with_fallback("the soup was awful.")._.aspect_sentiment
+    assert (aspect["term"], aspect["sentiment"]) == (None, "negative")
+    assert 0.4 <= aspect["confidence"] <= 0.5
+    assert aspect.keys() == xlmrsa_spacy.Aspect.__required_keys__
+
+
+def test_no_fallback_without_an_opinion_or_beside_another_aspect(with_fallback):
+    assert with_fallback("we came on a monday.")._.aspect_sentiment == []
+    (aspect,) = with_fallback("we waited an hour.")._.aspect_sentiment
+    assert aspect["confidence"] > 0.5
+
+
+def test_the_fallback_heeds_the_threshold(with_fallback, monkeypatch):
+    monkeypatch.setattr(with_fallback.get_pipe("sentiment"), "threshold", 0.6)
+    assert with_fallback("the soup was awful.")._.aspect_sentiment == []

@@ -24,6 +24,12 @@ from .trainable import Scorer
 _TARGETS_AT_ONCE = 2048
 
 
+# A text with an aspect this likely will keep it, and needs no fallback.
+_SURE = 0.9
+# An opinion that is surely there is about as likely as not to be the fallback's.
+_FALLBACK_PROBABILITY = 0.5
+
+
 class _Target(NamedTuple):
     """A term, or the anchor of an implicit aspect. One that the caller named has no probability."""
 
@@ -31,6 +37,7 @@ class _Target(NamedTuple):
     probability: float | None
     term: Offsets | None
     category: str | None = None
+    fallback: bool = False
 
 
 class AspectExtractor(Head):
@@ -40,6 +47,8 @@ class AspectExtractor(Head):
     group's key or "ents": those are the terms.
 
     term_threshold: The probability from which a word is part of a term.
+    fallback: Also offer a text's likeliest implicit aspect, for when no other is kept. "Nice"
+        may be about anything, so no single category reaches its threshold.
     """
 
     def __init__(
@@ -50,11 +59,13 @@ class AspectExtractor(Head):
         *,
         aspects_from: str | None,
         term_threshold: float,
+        fallback: bool,
         scorer: Scorer | None,
     ) -> None:
         super().__init__(vocab, model, name, scorer=scorer)
         self.aspects_from = aspects_from
         self.term_threshold = check_share("term_threshold", term_threshold)
+        self.fallback = fallback
 
     def set_annotations(self, docs: Sequence[Doc], answers: Answers) -> None:
         words, _, scores = answers
@@ -76,10 +87,22 @@ class AspectExtractor(Head):
     def _find(self, words: Words, scores: np.ndarray) -> list[_Target]:
         labels = self.labels
         terms = extractor_decoding.find_terms(scores, words, threshold=self.term_threshold)
-        return [_Target(*term, words.offsets(term.words)) for term in terms] + [
+        found = [_Target(*term, words.offsets(term.words)) for term in terms] + [
             _Target(*anchor, None, labels[category])
             for anchor, category in extractor_decoding.find_implicit(scores, words)
         ]
+        if not (self.fallback and labels):
+            return found
+        sure = {
+            words.sentence_of(own.words.start).doc
+            for own in found
+            if (own.probability or 0) > _SURE
+        }
+        for doc, scope in enumerate(words.docs):
+            if scope and doc not in sure:
+                anchor, category = extractor_decoding.likeliest_implicit(scores, scope)
+                found.append(_Target(anchor, _FALLBACK_PROBABILITY, None, labels[category], True))
+        return found
 
     def _describe(
         self,
@@ -95,7 +118,7 @@ class AspectExtractor(Head):
         likely = extractor_decoding.choose_categories(pooled)
         opinions = extractor_decoding.find_opinions(scores, pooled, spans, words)
         for target, rows, opinion in zip(targets, likely, opinions, strict=True):
-            span, probability, term, known = target
+            span, probability, term, known, fallback = target
             categories = [labels[row] for row in (rows[:1] if probability is None else rows)]
             doc = words.sentence_of(span.start).doc
             start, end = words.offsets(words.sentences_of(span, opinion))
@@ -103,6 +126,7 @@ class AspectExtractor(Head):
                 _candidate(
                     words.texts[doc],
                     probability,
+                    fallback=fallback,
                     term=term,
                     category=category,
                     opinion=whole_words(words.texts[doc], words.offsets(opinion))
@@ -114,9 +138,17 @@ class AspectExtractor(Head):
             ]
 
 
-def _candidate(text: str, probability: float | None, **fields: Any) -> Candidate:
+def _candidate(
+    text: str, probability: float | None, *, fallback: bool = False, **fields: Any
+) -> Candidate:
     confidence = 1.0 if probability is None else probability
-    return {**make_aspect(text, confidence=confidence, **fields), "probability": probability}
+    own: Candidate = {
+        **make_aspect(text, confidence=confidence, **fields),
+        "probability": probability,
+    }
+    if fallback:
+        own["fallback"] = True
+    return own
 
 
 def _locate(

@@ -71,6 +71,13 @@ def find_implicit(scores: np.ndarray, words: Words) -> list[tuple[ScoredSpan, in
     ]
 
 
+def likeliest_implicit(scores: np.ndarray, scope: range) -> tuple[range, int]:
+    """The anchor and the category of the likeliest implicit aspect in `scope`, however unlikely."""
+    logits = scores[scope.start : scope.stop, IMPLICIT_CATEGORY]
+    word, category = divmod(int(logits.argmax()), logits.shape[1])
+    return range(scope.start + word, scope.start + word + 1), category
+
+
 def anchor(scores: np.ndarray, scope: range, category: int) -> range:
     """The word of `scope` that speaks most strongly for an implicit aspect of this category."""
     word = scope.start + int(
