@@ -20,7 +20,7 @@ from ._signals import exit_on_signals
 COMMANDS = {
     "Use": ("analyze", "report", "topics"),
     "Data": ("prelabel", "convert", "assemble", "augment"),
-    "Train": ("finetune", "train", "teach", "average", "finish"),
+    "Train": ("finetune", "train", "teach", "average", "prune", "finish"),
     "Evaluate": ("evaluate", "cross_validate", "compare", "compare_languages"),
     "Culture": ("groups", "fit_culture", "label_shifts"),
 }

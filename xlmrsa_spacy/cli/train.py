@@ -16,6 +16,12 @@ def train(
         list[str] | None,
         typer.Option("--set", help="Override a setting, as in paths.train=corpus/train."),
     ] = None,
+    workers: Annotated[
+        int,
+        typer.Option(
+            help="Processes that each add a batch to every step, to keep a GPU busy.", min=0
+        ),
+    ] = 0,
     gpu_id: GpuId = CPU,
     force: Force = False,
 ) -> None:
@@ -27,8 +33,9 @@ def train(
 
     if not (output / CHECKPOINT).exists():
         check_pipeline_folder(output, force=force)
-    use_device(gpu_id)
+    if not workers:
+        use_device(gpu_id)
     overrides = parse_config_overrides([f"--{setting}" for setting in settings or ()])
     with show_validation_error(config, hint_fill=False):
-        train_resumably(load_config(config, overrides), output, gpu_id=gpu_id)
+        train_resumably(load_config(config, overrides), output, gpu_id=gpu_id, workers=workers)
     print(f"Saved {output}")

@@ -1,5 +1,6 @@
 """`xlmrsa_categorizer`: a topic vector for each aspect, and from it the user's own categories."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -26,8 +27,12 @@ from .extractor import AspectExtractor
 from .head import Head
 from .spans import given_terms
 
+# A word that could be a category's name, in Latin or Cyrillic letters.
+NAME_WORD = re.compile(r"\b[A-Za-zÀ-ÖØ-öø-ɏЀ-ӿḀ-ỿ]{4,15}\b")
+
 _RANKED_TOPICS = 2000
 _SAMPLE_TERMS = 2000
+_COMMON_WORDS = 150_000
 # A term's own meaning is mixed into its topic's, so that a finer name than the topic can find it.
 _TERM_SHARE = 0.5
 _WITHOUT_TOPIC = 0.5
@@ -225,6 +230,15 @@ class Categorizer(Head):
         )
         self._topics = unit(self._teacher(topics))
 
+    def encode_phrases(self, reviews: Sequence[Review], *, device: str) -> None:
+        """Ask the teacher now for all that it will be asked: topics, terms and common words."""
+        if self._teacher:
+            aspects = [aspect for review in reviews for aspect in review.aspects]
+            phrases = {phrase for own in aspects for phrase in (get_topic(own), own["term"])}
+            words = (word for review in reviews for word in NAME_WORD.findall(review.text))
+            phrases.update(_commonest(words, _COMMON_WORDS))
+            self._teacher.close([phrase.lower() for phrase in phrases if phrase], device=device)
+
     def _require_labels(self, reviews: Sequence[Review]) -> None:
         """It has none."""
 
@@ -251,10 +265,13 @@ class Categorizer(Head):
         if not targets:
             return 0.0, np.zeros_like(answers.scores)
         phrases = [
-            phrase for _, topic, term in targets for phrase in (topic or term, term or topic)
+            (phrase or "").lower()
+            for _, topic, term in targets
+            for phrase in (topic or term, term or topic)
         ]
         topics, terms = unit(self._teacher(phrases)).reshape(len(targets), 2, -1).swapaxes(0, 1)
         weights = self.loss_weight * np.array([1.0 if t.topic else _WITHOUT_TOPIC for t in targets])
+        weights *= topics.any(axis=1)
         return topic_loss(answers.scores, unit(topics + _TERM_SHARE * terms), weights, self._topics)
 
 

@@ -4,7 +4,6 @@
 """
 
 import random
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatch
@@ -18,13 +17,13 @@ from ..augment.perturbations import RATE, Perturbation
 from ..augment.swapping import TermSwapper
 from ..errors import check_share
 from ..gold import Review, get_gold, get_topic
+from ..pipeline.categorizer import NAME_WORD
 from ..records import make_aspect
 from .corpus import Augmenter, make_example
 
 _LEVEL = 0.3
 _SHORT_CHARACTERS = 90
 _TRADITIONAL_SHARE = 0.3
-_WORD = re.compile(r"\b[A-Za-z]{4,15}\b")
 
 
 @registry.augmenters("xlmrsa.Noise.v1")
@@ -107,7 +106,7 @@ def make_names(*, level: float = 0.4, seed: int = 0) -> Augmenter:
         review = get_gold(example.reference)
         topics = filter(None, map(get_topic, review.aspects))
         terms = filter(None, (aspect["term"] for aspect in review.aspects))
-        kinds = [names for names in ([*topics], [*terms], _WORD.findall(review.text)) if names]
+        kinds = [names for names in ([*topics], [*terms], NAME_WORD.findall(review.text)) if names]
         if kinds and generator.random() < level:
             name = generator.choice(generator.choice(kinds))
             yield make_example(nlp, Review(name, [make_aspect(name, term=(0, len(name)))]))

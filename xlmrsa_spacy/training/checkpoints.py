@@ -2,8 +2,10 @@
 
 import sys
 import zlib
+from contextlib import nullcontext
 from itertools import islice, repeat
 from pathlib import Path
+from typing import Any
 
 import srsly
 from spacy.language import Language
@@ -15,24 +17,30 @@ from thinc.api import Config, Optimizer
 
 from ..corpora.docbin import corpus_files
 from ..errors import InputError
+from ..gold import Review
 from ..io.atomic import whole_file
 from ..loading import find_pipeline
+from ..models.backend.devices import CPU
+from .corpus import make_example
 from .saving import save_pipeline
 from .teaching import read_taught
+from .workers import start_workers
 
 CHECKPOINT = "checkpoint.msgpack"
 _WARM_UP_STEPS = 20
 
 
-def train_resumably(config: Config, output: Path, *, gpu_id: int) -> None:
+def train_resumably(config: Config, output: Path, *, gpu_id: int, workers: int = 0) -> None:
     """Train to the config's `max_steps` or `max_epochs`, and save the last weights in `output`.
 
     Each evaluation leaves a checkpoint there. A run that finds one takes up its weights, and its
     place in the texts and the schedules. Only the optimizer's running averages start again.
+
+    workers: Processes that each add a batch to every step. Only the encoder is then on the GPU.
     """
     checkpoint, recipe = output / CHECKPOINT, _describe(config)
     done, weights = _read_checkpoint(checkpoint, recipe)
-    nlp = init_nlp(config, use_gpu=gpu_id)
+    nlp = init_nlp(config, use_gpu=CPU if workers else gpu_id)
     if weights:
         nlp.from_bytes(weights, exclude=["vocab"])
         print(f"Going on from step {done}")
@@ -43,29 +51,35 @@ def train_resumably(config: Config, output: Path, *, gpu_id: int) -> None:
         raise InputError("Training would never end. Set `max_steps` or `max_epochs` in [training].")
     if weights:
         _take_up_schedules(settings["optimizer"], done)
-    batches = loop.create_train_batches(nlp, train, settings["batcher"], settings["max_epochs"])
-    steps = loop.train_while_improving(
-        nlp,
-        settings["optimizer"],
-        islice(batches, done, settings["max_steps"] + 1 if settings["max_steps"] else None),
-        loop.create_evaluation_callback(nlp, dev, settings["score_weights"]),
-        dropout=settings["dropout"],
-        eval_frequency=settings["eval_frequency"],
-        accumulate_gradient=settings["accumulate_gradient"],
-        patience=0,
-        max_steps=0,
-        exclude=settings["frozen_components"],
-        annotating_components=settings["annotating_components"],
-        before_update=settings["before_update"],
-    )
-    log, close_log = settings["logger"](nlp, sys.stdout, sys.stderr)
-    for _, info, best in steps:
-        if best is not None:
-            step = done + info["step"]
-            loop.update_meta(settings, nlp, info)
-            _write_checkpoint(checkpoint, recipe, step, nlp)
-            log(info | {"step": step})
-    close_log()
+    if workers:
+        learner: Any = start_workers(nlp, train, settings, count=workers, gpu_id=gpu_id, done=done)
+        batches = repeat((0, [make_example(nlp, Review(""))]))
+    else:
+        learner = nullcontext(nlp)
+        batches = loop.create_train_batches(nlp, train, settings["batcher"], settings["max_epochs"])
+    with learner as updated:
+        steps = loop.train_while_improving(
+            updated,
+            settings["optimizer"],
+            islice(batches, done, settings["max_steps"] + 1 if settings["max_steps"] else None),
+            loop.create_evaluation_callback(nlp, dev, settings["score_weights"]),
+            dropout=settings["dropout"],
+            eval_frequency=settings["eval_frequency"],
+            accumulate_gradient=settings["accumulate_gradient"],
+            patience=0,
+            max_steps=0,
+            exclude=settings["frozen_components"],
+            annotating_components=settings["annotating_components"],
+            before_update=settings["before_update"],
+        )
+        log, close_log = settings["logger"](nlp, sys.stdout, sys.stderr)
+        for _, info, best in steps:
+            if best is not None:
+                step = done + info["step"]
+                loop.update_meta(settings, nlp, info)
+                _write_checkpoint(checkpoint, recipe, step, nlp)
+                log(info | {"step": step})
+        close_log()
     with nlp.use_params(settings["optimizer"].averages):
         save_pipeline(loop.create_before_to_disk_callback(settings["before_to_disk"])(nlp), output)
     checkpoint.unlink(missing_ok=True)

@@ -13,6 +13,8 @@ class ByteDropout(nn.Dropout):
     """
 
     def forward(self, hidden: Tensor) -> Tensor:
+        if hidden.is_cuda:
+            return super().forward(hidden)
         dropped = min(round(self.p * _LEVELS), _LEVELS - 1)
         if not (self.training and dropped):
             return hidden

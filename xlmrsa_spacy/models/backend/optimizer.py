@@ -10,24 +10,24 @@ class FusedAdamW:
     """Updates groups of parameters, each with its own share of the learning rate."""
 
     def __init__(self, groups: Iterable[tuple[Iterable[torch.nn.Parameter], float]]) -> None:
-        own = [
-            {"params": [value], "factor": factor}
-            for parameters, factor in groups
-            for value in parameters
-            if value.requires_grad
-        ]
+        own = []
+        for parameters, factor in groups:
+            learning = [value for value in parameters if value.requires_grad]
+            for decays in True, False:
+                if values := [value for value in learning if (value.ndim > 1) == decays]:
+                    own.append({"params": values, "factor": factor, "decays": decays})
         self._adam = torch.optim.AdamW(own, fused=True)
 
     def step(self, optimizer: Optimizer) -> None:
-        parameters = [group["params"][0] for group in self._adam.param_groups]
-        for group, value in zip(self._adam.param_groups, parameters, strict=True):
+        for group in self._adam.param_groups:
             group.update(
                 lr=optimizer.learn_rate * group["factor"],
                 betas=(optimizer.b1, optimizer.b2),
                 eps=optimizer.eps,
-                weight_decay=optimizer.L2 if value.ndim > 1 else 0.0,
+                weight_decay=optimizer.L2 if group["decays"] else 0.0,
             )
         if optimizer.grad_clip:
+            parameters = [value for group in self._adam.param_groups for value in group["params"]]
             torch.nn.utils.clip_grad_norm_(parameters, optimizer.grad_clip)
         self._adam.step()
         self._adam.zero_grad()

@@ -17,6 +17,8 @@ from .wordpieces import UNSEEN, WordPieces, split_pieces
 LONG_DOC_TOKENS = 2**17
 """A longer Doc gets half-precision vectors. In full precision, a million take 1.5 GB."""
 _PART_SLOTS = 2**15
+# The attribute of a model whose network another process trains: a function that asks it to.
+BEGIN_UPDATE = "begin_update"
 
 
 @registry.architectures("xlmrsa.Encoder.v1")
@@ -77,7 +79,9 @@ def encode_pieces(
     if not pieces.lengths:
         width = shim.initial.config["hidden_size"]
         return [ops.alloc2f(length, width) for length in doc_lengths], lambda gradients: []
-    if is_train:
+    if is_train and BEGIN_UPDATE in model.attrs:
+        slot_vectors, backprop_slots = model.attrs[BEGIN_UPDATE](pieces)
+    elif is_train:
         dropout = model.attrs["dropout_rate"]
         slot_vectors, backprop_slots = shim.torch_runtime().begin_update(pieces, dropout=dropout)
     else:

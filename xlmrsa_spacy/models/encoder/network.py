@@ -14,6 +14,8 @@ from .weights import EncoderWeights
 FAMILIES = ("bert", "roberta", "xlm-roberta")
 # On a CPU, the fused attention's backward pass costs as much as all the linear layers'.
 MODEL_OPTIONS = {"add_pooling_layer": False, "attn_implementation": "eager"}
+# In a pruned network's configuration: the attention heads and feed-forward units of each layer.
+LAYER_SIZES = "layer_sizes"
 _CODES = "embeddings.word_embeddings.codes"
 
 
@@ -47,12 +49,17 @@ class EncoderNetwork(nn.Module):
         return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
 
 
-def build_network(weights: EncoderWeights) -> EncoderNetwork:
+def build_network(weights: EncoderWeights, *, device: str = "cpu") -> EncoderNetwork:
     """The float network of `weights`, which may be stored in int8."""
     config = AutoConfig.for_model(**weights.config)
     rows, config.vocab_size = config.vocab_size, config.pad_token_id + 1
     with torch.random.fork_rng(devices=[]):
-        model = AutoModel.from_config(config, **MODEL_OPTIONS)
+        fused = {} if device == "cpu" else {"attn_implementation": "sdpa"}
+        model = AutoModel.from_config(config, **MODEL_OPTIONS | fused)
+        for layer, sizes in zip(
+            model.encoder.layer, weights.config.get(LAYER_SIZES, ()), strict=False
+        ):
+            _resize(layer, *sizes)
         model.embeddings.word_embeddings = (
             CompressedEmbedding(rows, config.hidden_size, weights.tensors[_CODES].shape[1])
             if _CODES in weights.tensors
@@ -68,4 +75,13 @@ def build_network(weights: EncoderWeights) -> EncoderNetwork:
             block.intermediate_act_fn = network.activation
     tensors = weights.float_tensors()
     network.load_state_dict({name: torch.tensor(tensors[name]) for name in network.state_dict()})
-    return network.eval()
+    return network.eval().to(device)
+
+
+def _resize(layer: Any, heads: int, units: int) -> None:
+    attention, width = layer.attention.self, layer.output.dense.out_features
+    inner = heads * attention.attention_head_size
+    attention.num_attention_heads, attention.all_head_size = heads, inner
+    attention.query, attention.key, attention.value = (nn.Linear(width, inner) for _ in range(3))
+    layer.attention.output.dense = nn.Linear(inner, width)
+    layer.intermediate.dense, layer.output.dense = nn.Linear(width, units), nn.Linear(units, width)

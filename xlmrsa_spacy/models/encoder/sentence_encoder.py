@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import batched
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,7 +10,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from ..backend.downloads import downloading, load_encoder, quiet
 
-_BATCH_TEXTS = 128
+_BATCH_TEXTS = 512
 _MOST_PIECES = 24
 
 
@@ -25,7 +26,7 @@ class SentenceEncoder:
         with quiet(), downloading(name):
             self._tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
             config = AutoConfig.from_pretrained(name, revision=revision)
-        self._model = load_encoder(AutoModel, name, config, revision).to(device)
+        self._model: Any = load_encoder(AutoModel, name, config, revision).to(device)
         self._known: dict[str, np.ndarray] = {}
         vectors = self._encode(sample)
         self._mean = vectors.mean(axis=0)
@@ -34,10 +35,18 @@ class SentenceEncoder:
         self._components = np.pad(components, ((0, 0), (0, width - components.shape[1])))
 
     def __call__(self, phrases: Sequence[str]) -> np.ndarray:
-        """(phrases, width) vectors."""
+        """(phrases, width) vectors. Once closed, it gives zeros for a new phrase."""
         return (self._encode(phrases) - self._mean) @ self._components
 
+    def close(self, phrases: Sequence[str], *, device: str) -> None:
+        """Encode these last phrases on `device`, and free the network."""
+        self._model.to(device)
+        self._encode(phrases)
+        self._model = None
+
     def _encode(self, phrases: Sequence[str]) -> np.ndarray:
+        if self._model is None:
+            return np.array([self._known.get(phrase, self._mean) for phrase in phrases])
         new = sorted(
             {p for p in phrases if p not in self._known}, key=lambda phrase: (len(phrase), phrase)
         )

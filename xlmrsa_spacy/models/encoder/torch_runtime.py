@@ -18,7 +18,8 @@ from .pretrained import build_adapted
 from .weights import EncoderWeights
 from .wordpieces import WordPieces, make_batches
 
-_BATCH_SLOTS = 4096
+# On a GPU, starting a kernel takes longer than running it on a small batch.
+_CPU_BATCH_SLOTS, _GPU_BATCH_SLOTS = 4096, 32768
 
 
 class TorchRuntime:
@@ -29,8 +30,9 @@ class TorchRuntime:
         self.device = torch.device(device)
         self.training_dtype = training_dtype(self.device)
         self.prediction_dtype = prediction_dtype(self.device, adapter=bool(weights.base))
-        self.network = _build(weights, self.training_dtype).to(self.device)
+        self.network = _build(weights, self.training_dtype, device)
         self._dropouts = replace_dropout(self.network)
+        self._batch_slots = _CPU_BATCH_SLOTS if device == "cpu" else _GPU_BATCH_SLOTS
         self.optimizer: FusedAdamW | None = None
         self._waiting_steps: list[Callable[[], None]] | None = None
         limit_threads()
@@ -81,7 +83,7 @@ class TorchRuntime:
     def _forward(self, pieces: WordPieces, dtype: torch.dtype) -> torch.Tensor:
         outputs, slots = [], []
         with torch.autocast(self.device.type, dtype, enabled=dtype != torch.float32):
-            for batch in make_batches(pieces, size=_BATCH_SLOTS, share_rows=True):
+            for batch in make_batches(pieces, size=self._batch_slots, share_rows=True):
                 ids, positions, segments, places = (
                     torch.from_numpy(array).to(self.device) for array in batch
                 )
@@ -90,9 +92,9 @@ class TorchRuntime:
         return torch.cat(outputs).float()[torch.cat(slots).argsort()]
 
 
-def _build(weights: EncoderWeights, dtype: torch.dtype) -> EncoderNetwork:
+def _build(weights: EncoderWeights, dtype: torch.dtype, device: str) -> EncoderNetwork:
     if not weights.base:
-        return build_network(weights)
+        return build_network(weights, device=device)
     network = build_adapted(weights, weights.base)
     network.cast_frozen(dtype)
-    return network
+    return network.to(device)

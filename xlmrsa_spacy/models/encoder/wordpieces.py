@@ -207,7 +207,9 @@ def _align(tokens: Ints, pieces: Ints) -> Ints:
     return np.where(overlaps, found - 1, UNSEEN)
 
 
-def make_batches(pieces: WordPieces, *, size: int, share_rows: bool) -> Iterator[Batch]:
+def make_batches(
+    pieces: WordPieces, *, size: int, share_rows: bool, least_width: int = 0
+) -> Iterator[Batch]:
     """Lay windows of similar length out in batches of about `size` slots.
 
     With `share_rows`, shorter windows fill the end of a row instead of padding.
@@ -215,7 +217,7 @@ def make_batches(pieces: WordPieces, *, size: int, share_rows: bool) -> Iterator
     first_slots = np.cumsum([0, *pieces.lengths]).tolist()
     waiting = sorted(zip(pieces.lengths, first_slots, strict=False))
     while waiting:
-        width = waiting[-1][0]
+        width = max(least_width, waiting[-1][0])
         slots, positions, segments = np.zeros((3, max(1, size // width), width), np.int64)
         counting = np.arange(width)
         rows = 0

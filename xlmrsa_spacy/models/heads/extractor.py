@@ -40,6 +40,16 @@ def build_extractor(tok2vec: Model, *, lookahead: bool = False) -> Model:
     return with_words(tok2vec, tagger, lookahead=lookahead)
 
 
+def word_logits(tagger: Model) -> tuple[Any, Any]:
+    """The weights and bias of the scores that are logits alone: tags and implicit aspects."""
+    xp, tags = tagger.ops.xp, [IN_TERM, IN_OPINION]
+    W, b = (
+        xp.concatenate([tagger.get_param(name)[tags], tagger.get_param(f"label_{name}")[:, 1]])
+        for name in ("W", "b")
+    )
+    return W, b
+
+
 def _initialize(model: Model, X: Any, Y: Any) -> None:
     ops, width, labels = model.ops, X.shape[1], Y.shape[1]
     W, b = ops.alloc2f(LINK_KEY.stop, width), ops.alloc1f(LINK_KEY.stop)

@@ -95,7 +95,7 @@ class Int8Attention(Int8Linear):
             ],
             {"num_heads": self.heads},
             dtype=torch.float32,
-            shape=hidden.shape,
+            shape=(*hidden.shape[:-1], len(self.bias) // 3),
             version=1,
         )
         return context, None
