@@ -10,7 +10,7 @@ from ..chunking import chunks
 from ..models.encoder.architecture import LONG_DOC_TOKENS
 
 # Vectors take over a kilobyte a token, so long reviews make smaller batches.
-_BATCH_TOKENS = 8192
+_BATCH_TOKENS = 4096
 
 
 class BatchPipe(Protocol):

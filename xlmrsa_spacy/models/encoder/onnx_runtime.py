@@ -30,6 +30,8 @@ class OnnxRuntime:
         self.width = weights.config["hidden_size"]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        # A memory plan for each shape of batch takes memory, and saves no time.
+        options.enable_mem_pattern = False
         options.log_severity_level = 3
         self._values = [
             onnxruntime.OrtValue.ortvalue_from_numpy(v) for v in weights.tensors.values()
