@@ -167,3 +167,20 @@ def test_a_saved_result_does_not_answer_for_other_polarities(cli, tmp_path):
     [(_, request)] = with_results(reviews, iter)
     assert not reviews.analyzed
     assert (request.culture, request.parts) == ("Peru", ((0, 7, "positive"), (9, 19, "negative")))
+
+
+def test_without_the_culture_shift_decisive_cells_are_encoded_once(small, monkeypatch):
+    cells = [("The pizza was excellent.", "The waiter was rude."), ("Nothing", "The bed was hard.")]
+    joined = (join_columns("", dict(zip(COLUMNS, own, strict=True)), COLUMNS) for own in cells)
+    requests = [*(Request(text, None, parts) for text, parts in joined), Request("Good tea.")]
+    full = list(analyze_texts(small, requests))
+    encoded, pipe = [], small.get_pipe("encoder").pipe
+
+    def record(docs, **settings):
+        return pipe((encoded.append(doc.text) or doc for doc in docs), **settings)
+
+    monkeypatch.setattr(small.get_pipe("encoder"), "pipe", record)
+    quick = list(analyze_texts(small, requests, culture_shift=False))
+    assert [request.text in encoded for request in requests] == [True, False, True]
+    assert quick[1] == full[1] | {"culture_shift": None} != full[1]
+    assert [*map(sentiments, quick)] == [*map(sentiments, full)]

@@ -1,6 +1,7 @@
 """Run a pipeline over any number of texts, in memory that does not grow."""
 
 from collections.abc import Callable, Iterable, Iterator
+from heapq import merge
 from typing import Any, NamedTuple, TypedDict, cast
 
 from spacy.language import Language
@@ -9,6 +10,14 @@ from spacy.tokens import Doc
 from ..chunking import chunks
 from ..extensions import EXTENSIONS, register_extensions
 from ..io.review_table import Part
+from ..pipeline.categorizer import Categorizer
+from ..pipeline.cleaner import cleaner_names
+from ..pipeline.culture import CultureShiftHead
+from ..pipeline.encoder import Encoder
+from ..pipeline.extractor import AspectExtractor
+from ..pipeline.language import LanguageDetector
+from ..pipeline.normalizers import Normalizer
+from ..pipeline.sentiment import Sentiment
 from ..records import Aspect, CategorySentiment, CultureShift, OverallSentiment
 from .sides import read_sides
 
@@ -48,17 +57,46 @@ def doc_result(doc: Doc) -> Result:
     return cast(Result, {name: extensions.get(name) for name in EXTENSIONS})
 
 
-def analyze_texts(nlp: Language, requests: Iterable[Request]) -> Iterator[Result]:
-    """One result for each request, in order. The words that it meets do not stay in the Vocab."""
+def analyze_texts(
+    nlp: Language, requests: Iterable[Request], *, culture_shift: bool = True
+) -> Iterator[Result]:
+    """One result for each request, in order. The words that it meets do not stay in the Vocab.
+
+    culture_shift: False if it is not wanted. It takes an encoder pass over each whole review, which
+        one with decisive liked or disliked cells otherwise does without.
+    """
     register_extensions()
+    shift_heads = _names(nlp, CultureShiftHead)
+    unwanted = [] if culture_shift else shift_heads
+    replaced = [*_names(nlp, Encoder, AspectExtractor, Sentiment, Categorizer), *unwanted]
+    # Any other component may need the whole review's vectors or aspects.
+    independent = [*_names(nlp, LanguageDetector, Normalizer), *cleaner_names(nlp)]
+    can_skip = set(nlp.pipe_names) <= {*replaced, *independent}
     for chunk in chunk_requests(requests):
         with nlp.memory_zone():
-            sided = read_sides(nlp, [(r.text, r.parts) for r in chunk if r.parts])
-            docs = nlp.pipe(_make_doc(nlp, request) for request in chunk)
-            for request, doc in zip(chunk, docs, strict=True):
-                if request.parts:
-                    next(sided).apply(doc)
+            sided = [row for row, request in enumerate(chunk) if request.parts]
+            reviews = [(chunk[row].text, chunk[row].parts) for row in sided]
+            sides = dict(zip(sided, read_sides(nlp, reviews, disable=shift_heads), strict=True))
+            decided = {row for row, own in sides.items() if can_skip and own.decisive}
+            for row, doc in merge(
+                _read(nlp, chunk, set(range(len(chunk))) - decided, disable=unwanted),
+                _read(nlp, chunk, decided, disable=replaced),
+            ):
+                if row in sides:
+                    sides[row].apply(doc)
                 yield doc_result(doc)
+
+
+def _read(
+    nlp: Language, chunk: list[Request], rows: set[int], *, disable: list[str]
+) -> Iterator[tuple[int, Doc]]:
+    """The Docs of some rows, in order."""
+    docs = nlp.pipe((_make_doc(nlp, chunk[row]) for row in sorted(rows)), disable=disable)
+    return zip(sorted(rows), docs, strict=True)
+
+
+def _names(nlp: Language, *kinds: type) -> list[str]:
+    return [name for name, component in nlp.pipeline if isinstance(component, kinds)]
 
 
 def chunk_requests(

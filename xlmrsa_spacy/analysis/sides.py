@@ -6,6 +6,7 @@ column then gives its polarity to the aspects, unless the words plainly say the 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import fmean
 
 from spacy.language import Language
@@ -56,6 +57,17 @@ class Sides:
 
     cells: list[_Cell]
 
+    @property
+    def votes(self) -> list[Aspect]:
+        """The aspects that the overall verdict rests on."""
+        votes = [aspect for cell in self.cells for aspect in cell.votes if aspect["sentiment"]]
+        return [aspect for aspect in votes if aspect["sentiment"] != "neutral"] or votes
+
+    @property
+    def decisive(self) -> bool:
+        """Whether the cells give the overall verdict, whatever the whole review's would be."""
+        return not self.cells or len({aspect["sentiment"] for aspect in self.votes}) == 1
+
     def apply(self, doc: Doc) -> None:
         """Replace the aspects and the verdicts of the whole review's Doc."""
         aspects = [
@@ -63,30 +75,31 @@ class Sides:
         ]
         doc._.aspect_sentiment = aspects
         doc._.category_sentiment = category_verdicts(aspects)
-        overall = doc._.overall_sentiment
-        votes = [aspect for cell in self.cells for aspect in cell.votes if aspect["sentiment"]]
-        votes = [aspect for aspect in votes if aspect["sentiment"] != "neutral"] or votes
+        overall, votes = doc._.overall_sentiment, self.votes
         if not self.cells:
             doc._.overall_sentiment = doc._.culture_shift = None
         # A classifier with labels of its own keeps its verdict.
         elif votes and (not overall or overall["scores"].keys() <= set(SENTIMENTS)):
             rows = [_probabilities(aspect) for aspect in votes]
-            if overall and len({aspect["sentiment"] for aspect in votes}) > 1:
+            if overall and not self.decisive:
                 rows.append(overall["scores"])
             means = {label: fmean(row.get(label, 0.0) for row in rows) for label in SENTIMENTS}
             doc._.overall_sentiment = overall_verdict(means)
 
 
-def read_sides(nlp: Language, reviews: Sequence[tuple[str, Sequence[Part]]]) -> Iterator[Sides]:
-    """For each text and its parts, what the columns say."""
+def read_sides(
+    nlp: Language, reviews: Sequence[tuple[str, Sequence[Part]]], *, disable: Sequence[str]
+) -> Iterator[Sides]:
+    """For each text and its parts, what the columns say. `disable` is as in `nlp.pipe`."""
+    pipe = partial(nlp.pipe, disable=disable)
     found = [Sides([c for part in parts if (c := _cell(text, part))]) for text, parts in reviews]
     cells = [cell for sides in found for cell in sides.cells]
-    for cell, doc in zip(cells, nlp.pipe(cell.text for cell in cells), strict=True):
+    for cell, doc in zip(cells, pipe(cell.text for cell in cells), strict=True):
         cell.aspects = [_judged(aspect, cell) for aspect in doc._.aspect_sentiment]
         if not cell.aspects and _contradicts(cell, cell.text, doc._.overall_sentiment):
             cell.polarity = None
     bare = [cell for cell in cells if cell.polarity and not cell.aspects]
-    for cell, doc in zip(bare, nlp.pipe(_named(nlp, cell) for cell in bare), strict=True):
+    for cell, doc in zip(bare, pipe(_named(nlp, cell) for cell in bare), strict=True):
         category = next((aspect["category"] for aspect in doc._.aspect_sentiment), None)
         term = fragments.fragment_term(cell.text)
         cell.aspects = [_imposed(make_aspect(cell.text, term=term, category=category), cell)]

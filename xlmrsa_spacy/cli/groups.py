@@ -72,7 +72,9 @@ def groups(
     entries, reviews = zip(*rated, strict=True)
     results = None if own else _saved_results(entries, with_scores=bool(rating_column))
     if results is None:
-        analyzer = partial(analyze_texts, load_on_device(pipeline, gpu_id, own))
+        analyzer = partial(
+            analyze_texts, load_on_device(pipeline, gpu_id, own), culture_shift=False
+        )
         results = [r for _, r in with_results(entries, analyzer, context_column=context_column)]
     observations = observe_results(reviews, results)
     if rating_column and all(seen.gap is None for seen in observations):

@@ -92,7 +92,9 @@ def report(
             analyzed = (
                 ((entry, entry.result) for entry in reviews if entry.result)
                 if reviews.analyzed and not own
-                else with_results(reviews, resumable(partial(analyze_texts, nlp())))
+                else with_results(
+                    reviews, resumable(partial(analyze_texts, nlp(), culture_shift=False))
+                )
             )
             rows = zip(
                 with_progress(analyzed, reviews.count), months.values, ratings.values, strict=True

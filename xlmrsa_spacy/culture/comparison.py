@@ -27,7 +27,7 @@ def observe(nlp: Language, reviews: Sequence[Review]) -> list[Observation]:
     Names that differ only in case, accents or spacing are one group, under the commonest spelling.
     """
     requests = (Request(review.text, review.culture) for review in reviews)
-    return observe_results(reviews, list(analyze_texts(nlp, requests)))
+    return observe_results(reviews, list(analyze_texts(nlp, requests, culture_shift=False)))
 
 
 def observe_results(reviews: Sequence[Review], results: Sequence[Result]) -> list[Observation]:
