@@ -87,3 +87,17 @@ def test_aspects_that_differ_only_in_topic_are_one(read):
     assert len(slow.aspects) == 1
     assert "topic" not in fine.aspects[0]
     assert list(notes) == ["label given twice: merged"]
+
+
+@pytest.mark.parametrize(
+    ("header", "text"), [("start_char,end_char", "'- Bad tea"), ("topic,trade", "- Bad tea")]
+)
+def test_a_formula_guard_is_removed_unless_offsets_count_it(read, header, text):
+    content = f"text,sentiment,term,{header}\n'- Bad tea,neg,tea,7,10\n'- Bad tea,neg,,,\n"
+    [review], _ = read("a.csv", content)
+    assert (review.text, [aspect["term"] for aspect in review.aspects]) == (text, ["tea", None])
+
+
+def test_an_occurrence_must_be_a_number(read):
+    with pytest.raises(InputError, match="line 2: occurrence must be"):
+        read("a.csv", "text,term,sentiment,occurrence\nBad tea,tea,neg,first\n")

@@ -18,7 +18,7 @@ from .offsets import Unit, span_offsets, unit_positions
 
 NO_ASPECTS = "none"
 _OPINION = "opinion"
-_TERM = ("aspect", "term", "target")
+_NO_CATEGORY = "aspect"
 _NAMES = "|".join(SENTIMENTS)
 _BETWEEN = r"[\s:#_/|-]+"
 # A short form is not looked for at the start, where "POS terminal" has one.
@@ -122,4 +122,6 @@ def _meaning(label: str) -> _Meaning:
     if found := next(filter(None, (pattern.fullmatch(category) for pattern in _PATTERNS)), None):
         category, short = found["category"] or "", found["sentiment"][:3].lower()
     sentiment = next((name for name in SENTIMENTS if name[:3] == short), None)
-    return _Meaning(category if category and category.casefold() not in _TERM else None, sentiment)
+    return _Meaning(
+        category if category and category.casefold() != _NO_CATEGORY else None, sentiment
+    )

@@ -87,7 +87,7 @@ def row_labels(file: CorpusFile, row: Row, *, indent: int) -> list[Label]:
 
 def _unguarded(row: Row) -> Row:
     """Without the apostrophes that keep a spreadsheet from running a cell, unless offsets count."""
-    if any(row.cells.get(names[1]) for names in (_TERM_FIELDS, _OPINION_FIELDS)):
+    if any(names[1] in row.cells for names in (_TERM_FIELDS, _OPINION_FIELDS)):
         return row
     cells = {name: cell and unguard_formula(cell) for name, cell in row.cells.items()}
     return replace(row, cells=cells)
