@@ -6,7 +6,7 @@ sentencepiece takes a fifth of the memory and time, but runs only vocabularies l
 import base64
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, cast
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -48,7 +48,7 @@ class HuggingFaceTokenizer:
         return encoding.ids, encoding.offsets
 
     def id_to_piece(self, piece_id: int) -> str:
-        return self._tokenizer.id_to_token(piece_id)
+        return cast(str, self._tokenizer.id_to_token(piece_id))
 
 
 class SentencePieceTokenizer:
@@ -75,7 +75,7 @@ class SentencePieceTokenizer:
 
 def to_sentencepiece(tokenizer_json: bytes, sample: Sequence[str]) -> bytes | None:
     """The same tokenizer as a sentencepiece model, or None if it splits `sample` differently."""
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
     settings = json.loads(tokenizer_json)
     unigram, normalizer = settings["model"], settings["normalizer"] or {}
