@@ -5,7 +5,7 @@ import pytest
 
 import xlmrsa_spacy
 from xlmrsa_spacy import InputError, finetune
-from xlmrsa_spacy.finetuning import rehearsal, workflow
+from xlmrsa_spacy.finetuning import categories, rehearsal, workflow
 from xlmrsa_spacy.finetuning.comparison import GENERAL, OWN
 from xlmrsa_spacy.gold import Review
 from xlmrsa_spacy.records import make_aspect
@@ -76,6 +76,8 @@ def test_a_category_with_no_text_to_train_on_starts_from_its_name(tune, tmp_path
     named = [labels("staff", "waiter")[0], labels("view", "terrace")[0]]
     soups = labels("food", "soup")
     monkeypatch.setattr(workflow, "split_reviews", lambda *_, seed: (soups, named))
+    # The toy corpus is too small for four epochs to fit anything.
+    monkeypatch.setattr(categories, "_EPOCHS", 40)
     tune(soups + named, steps=1, replace_categories=True)
     assert found(tmp_path / "out", "the waiter was awful.")[0][:2] == ("waiter", "staff")
     assert found(tmp_path / "out", "the terrace was awful.")[0][:2] == ("terrace", "view")

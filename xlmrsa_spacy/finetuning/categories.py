@@ -56,37 +56,41 @@ def topic_head(nlp: Language) -> Categorizer | None:
     return next((pipe for _, pipe in nlp.pipeline if isinstance(pipe, Categorizer)), None)
 
 
-def relabel(
+def resize_heads(
+    nlp: Language, start: str | Path, labels: Sequence[str], own: Sequence[Example]
+) -> None:
+    """Give the extractor and the sentiment head a row for each of `labels`.
+
+    start: The pipeline that `nlp` was loaded from.
+    """
+    for kind in AspectExtractor, Sentiment:
+        _resize(find_component(nlp, kind), start, labels, own)
+
+
+def fit_categories(
     nlp: Language,
-    start: str | Path,
-    labels: Sequence[str],
+    known: Sequence[str],
     names: Sequence[str],
     *,
     own: Sequence[Example],
     general: Sequence[Doc],
 ) -> None:
-    """Resize the heads for `labels`, and fit the extractor's new rows with the encoder frozen.
+    """Fit the extractor's rows for categories alone, on frozen vectors.
 
-    They learn from the user's labels, and from general aspects whose topic vector matches them.
+    They learn from the user's labels, and from the aspects of general reviews, of which a new
+    category takes those whose topic vector matches it. The known rows learn too, or they would
+    go on claiming the user's terms.
 
-    start: The pipeline that `nlp` was loaded from.
-    names: Those of `labels` that are the user's.
-    own, general: Their Docs are from `encode`.
+    known, names: The starting pipeline's categories, and the user's.
+    own, general: Their Docs are from `encode`, before the heads were resized.
     """
     extractor = find_component(nlp, AspectExtractor)
-    known = extractor.labels
-    if set(labels) == set(known):
-        return
-    matched = _pseudo_label(nlp, known, labels, names, own, general)
-    for head in extractor, find_component(nlp, Sentiment):
-        _resize(head, start, labels, own)
+    matched = _pseudo_label(nlp, known, extractor.labels, names, own, general)
     tagger = extractor.model.get_ref("head")
-    kept = {name: tagger.get_param(name).copy() for name in tagger.param_names}
+    shared = set(tagger.param_names) - set(tagger.attrs["label_params"])
+    kept = {name: tagger.get_param(name).copy() for name in shared}
     train_pipes([extractor], [*own] * _REPEATS + matched, epochs=_EPOCHS, learn_rate=_LEARN_RATE)
-    new = [row for label, row in extractor.rows.items() if label not in known]
     for name, value in kept.items():
-        if name in tagger.attrs["label_params"]:
-            value[new] = tagger.get_param(name)[new]
         tagger.set_param(name, value)
 
 

@@ -20,7 +20,14 @@ from ..training.finalize import can_quantize, quantize_encoder, remove_distiller
 from ..training.frozen import encode
 from ..training.saving import save_pipeline
 from . import DEV_SHARE
-from .categories import category_names, choose_labels, relabel, respell, topic_head
+from .categories import (
+    category_names,
+    choose_labels,
+    fit_categories,
+    resize_heads,
+    respell,
+    topic_head,
+)
 from .comparison import GENERAL, OWN, ScoreChange, compare_results, conclude
 from .general import held_out_reviews, rehearsal_reviews
 from .labels import Labels, read_reviews, split_reviews
@@ -104,8 +111,13 @@ def finetune(
             for doc, review in zip(encode(nlp, train), train, strict=True)
         ]
         docs = encode(nlp, rehearsal)
-        relabel(nlp, pipeline, categories, names, own=own, general=docs)
-        teacher = make_teacher(nlp, pipeline, without=[] if replace_categories else new)
+        resize_heads(nlp, pipeline, categories, own)
+        teacher = make_teacher(nlp, pipeline, without=new)
+        if new or replace_categories:
+            fit_categories(nlp, known, names, own=own, general=docs)
+        if replace_categories:
+            # Only the fitted head knows which general aspects are `other`.
+            teacher = make_teacher(nlp, pipeline, without=[])
         train_with_rehearsal(nlp, teacher, own, docs, steps=steps, seed=seed, progress=progress)
 
     progress("Quantising and scoring", steps, steps)
