@@ -58,7 +58,6 @@ def test_a_new_category_is_learned_beside_the_old_ones(tune, tmp_path):
 
 def test_without_rehearsal_the_old_categories_are_lost_and_the_result_says_so(tune, monkeypatch):
     monkeypatch.setattr(rehearsal, "_REHEARSED_TEXTS", 0)
-    monkeypatch.setattr(workflow, "rehearsed_texts", lambda steps: 10)
     result = tune(labels(), steps=80)
     assert row(result, GENERAL, "triplets").after < 80
     assert result.conclusion.endswith("It is worse on general reviews.")

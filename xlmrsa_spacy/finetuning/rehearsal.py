@@ -33,6 +33,7 @@ type Progress = Callable[[str, int, int], None]
 # A step is sized in word pieces, so its cost does not depend on the length of the texts.
 _OWN_PIECES = 350
 _REHEARSED_TEXTS = 10
+_FEWEST_GENERAL_TEXTS = 500
 _LEARN_RATE, _ENCODER_FACTOR = 0.001, 0.3
 _FROZEN_SHARE = 0.25
 # Of the labelled texts, those in which a term is swapped, so that the nouns are not memorised.
@@ -50,7 +51,8 @@ def default_steps(texts: int) -> int:
 
 
 def rehearsed_texts(steps: int) -> int:
-    return steps * _REHEARSED_TEXTS
+    """Enough that none is read twice, and in a short run enough to fit the categories on."""
+    return max(steps * _REHEARSED_TEXTS, _FEWEST_GENERAL_TEXTS)
 
 
 def make_teacher(nlp: Language, start: str | Path, *, without: Sequence[str]) -> Language:
