@@ -78,7 +78,8 @@ def test_results_convert_with_their_corrections_and_without_the_users_columns(cl
     results = [json.loads(line) for line in Path("a.jsonl").read_text().splitlines()]
     results[0]["aspect_sentiment"][0] |= {"term": None, "sentiment": "neutral"}
     Path("a.jsonl").write_text("".join(json.dumps(own) + "\n" for own in results * 2))
-    assert "model-labelled" in cli("convert", "a.jsonl", "-o", "a.spacy")
+    summary = cli("convert", "a.jsonl", "-o", "a.spacy")
+    assert ("model-labelled" in summary, "not used" in summary) == (True, False)
     keys = "term", "category", "sentiment", "opinion"
     for review, result in zip(read_corpus("a.spacy"), results, strict=True):
         assert [[aspect[key] for key in keys] for aspect in review.aspects] == [

@@ -14,6 +14,8 @@ from ..annotation.exports import export_records
 from ..report import CorpusFile
 from .own_labels import labelled_reviews
 
+_NOT_LABELS = ("confidence", "score", "sent_start_char", "sent_end_char")
+
 
 class _Overall(BaseModel):
     sentiment: str
@@ -38,18 +40,20 @@ def read_results(file: CorpusFile) -> Iterator[Review]:
         overall = result.overall_sentiment and result.overall_sentiment.sentiment
         cells = {
             "text": result.text,
-            "aspects": [*map(_without_stale_offsets, result.aspect_sentiment)],
+            "aspects": [*map(_label_fields, result.aspect_sentiment)],
             # A classifier may have labels of its own.
             "overall": overall if overall in SENTIMENTS else None,
             "language": file.language or result.detected_language,
         }
-        if rows.setdefault(result.text.strip(), Row(row.line, cells)).line != row.line:
+        if not (result.text.strip() or result.aspect_sentiment):
+            file.note(row.line, "empty text left out")
+        elif rows.setdefault(result.text.strip(), Row(row.line, cells)).line != row.line:
             file.note(row.line, "repeated review left out")
     file.report.note("results taken as labels: model-labelled unless corrected", str(file.path))
     yield from labelled_reviews(file, rows.values())
 
 
-def _without_stale_offsets(aspect: dict[str, Any]) -> dict[str, Any]:
+def _label_fields(aspect: dict[str, Any]) -> dict[str, Any]:
     """Someone who clears a term means an implicit aspect, whatever offsets are left beside it."""
     cleared = {
         f"{prefix}{end}_char": None
@@ -57,4 +61,4 @@ def _without_stale_offsets(aspect: dict[str, Any]) -> dict[str, Any]:
         if words in aspect and not aspect[words]
         for end in ("start", "end")
     }
-    return aspect | cleared
+    return {key: value for key, value in aspect.items() if key not in _NOT_LABELS} | cleared
