@@ -47,7 +47,8 @@ def write_config(categories: Sequence[str], file: BinaryIO) -> None:
 
 
 def _results(review: Review) -> list[dict[str, Any]]:
-    results, implicit = [], {}
+    results = []
+    implicit: dict[str, None] = {}
     for number, aspect in enumerate(review.aspects):
         name = label_name(aspect["category"], aspect["sentiment"] or "neutral")
         if aspect["term"] is None:

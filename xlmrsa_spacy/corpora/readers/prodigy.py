@@ -66,8 +66,8 @@ def read_prodigy(file: CorpusFile) -> Iterator[Review]:
 
 
 def _annotation(file: CorpusFile, line: int, task: _Task) -> Annotation:
-    options = {option.id: option.text for option in task.options if isinstance(option.id, int)}
-    labels = [options.get(chosen) or str(chosen) for chosen in task.accept]
+    options = {option.id: option.text for option in task.options}
+    labels = [own if isinstance(own, str) else options.get(own) or str(own) for own in task.accept]
     labels += [task.label] if task.label else []
     asks_of_text = task.spans is None and bool(task.options or task.label)
     return Annotation(
