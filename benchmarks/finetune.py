@@ -136,6 +136,7 @@ def main() -> None:
     if not options.output and (options.pipeline, options.split) != ("small", "test"):
         parser.error("another pipeline or split needs --output")
     output = options.output or RESULTS / "finetune.json"
+    output.parent.mkdir(parents=True, exist_ok=True)
     if options.merge:
         for file in options.merge:
             update_results(output, read_results(file))

@@ -84,7 +84,7 @@ def labels(toy_reviews, tmp_path):
 @pytest.mark.parametrize("encoder", ["xlmrsa_encoder", "transformer"])
 def test_finetune(run_project, labels, tiny, tiny_backbone, tmp_path, encoder):
     tiny.to_disk(tmp_path / "tiny")
-    settings = {"overrides": "", "pipeline": tmp_path / "tiny", "options": "--steps=5"}
+    settings = {"overrides": "", "pipeline": tmp_path / "tiny"}
     if encoder == "transformer":
         settings = {
             "config": "xlm-roberta-base",

@@ -8,9 +8,10 @@ vars:
   labels: example.csv
   name: reviews
   version: 0.1.0
-  # For the workflow `all`: the pipeline to start from, and other options of `xlmrsa finetune`.
+  # For the workflow `all`: the pipeline to start from, and whether to `add` to its categories or
+  # `replace` them.
   pipeline: small
-  options: ""
+  categories: add
   # For `from_config`: a file in ../../configs, for `spacy train`. It needs thousands of labels.
   config: xlm-roberta-base
   gpu_id: -1
@@ -27,7 +28,7 @@ commands:
   - name: finetune
     help: Fine-tune with rehearsal, quantise, and score before and after
     script:
-      - python -m xlmrsa_spacy finetune "${vars.labels}" "${vars.work}/training/final" --pipeline "${vars.pipeline}" --scores "${vars.work}/metrics/finetune.json" --gpu-id ${vars.gpu_id} ${vars.options}
+      - python -m xlmrsa_spacy finetune "${vars.labels}" "${vars.work}/training/final" --pipeline "${vars.pipeline}" --scores "${vars.work}/metrics/finetune.json" --gpu-id ${vars.gpu_id} --${vars.categories}-categories
     deps: ["${vars.labels}"]
     outputs: ["${vars.work}/training/final"]
 

@@ -33,8 +33,8 @@ def finetune(
     replace_categories: Annotated[
         bool,
         typer.Option(
-            "--replace-categories",
-            help="Give only your categories, and `other`. By default yours are added.",
+            "--replace-categories/--add-categories",
+            help="Give only your categories and `other`, or yours beside the pipeline's.",
         ),
     ] = False,
     pipeline: Pipeline = DEFAULT_PIPELINE,
