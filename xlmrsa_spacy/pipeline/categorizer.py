@@ -36,6 +36,8 @@ _COMMON_WORDS = 150_000
 # A term's own meaning is mixed into its topic's, so that a finer name than the topic can find it.
 _TERM_SHARE = 0.5
 _WITHOUT_TOPIC = 0.5
+# The rest of a sentence often names the topic where the term does not: "The app won't let me in".
+_SENTENCE_SHARE = 0.8
 # A text this short, on one topic, is also learned whole: it is what a user gives as an example.
 _EXAMPLE_WORDS = 25
 
@@ -98,7 +100,7 @@ class Categorizer(Head):
         prototypes = self._prototypes = self._prototypes or self._encode_categories(categories)
         names = [*_texts_of(categories), next(filter(is_other, categories), OTHER)]
         aspects = [doc._.aspect_sentiment for doc in docs]
-        vectors = self.aspect_vectors(docs, aspects)
+        vectors = self.vectors_in_context(docs, aspects)
         calibration = self.cfg["calibration"]
         rows = iter(match_categories(vectors, prototypes, calibration, other_rate=self.other_rate))
         return [[names[next(rows)] for _ in own] for own in aspects]
@@ -125,6 +127,30 @@ class Categorizer(Head):
             docs,
             lambda words: [topic_query(words, i, a) for i, own in enumerate(aspects) for a in own],
         )
+
+    def vectors_in_context(
+        self, docs: Sequence[Doc], aspects: Sequence[list[Aspect]]
+    ) -> np.ndarray:
+        """The vectors that are matched with categories.
+
+        An aspect that is alone in its sentence is mixed with that sentence's vector.
+        """
+
+        def ask(words: Words) -> list[TopicQuery | None]:
+            queries: list[TopicQuery | None] = []
+            for doc, own in enumerate(aspects):
+                terms = set(zip(map(sentence_offsets, own), map(term_offsets, own), strict=True))
+                sharing = Counter(sentence for sentence, _ in terms)
+                for aspect in own:
+                    scope, _ = words.scope_of(doc, aspect)
+                    sentence = words.locate(doc, offsets := sentence_offsets(aspect))
+                    near = range(max(scope.start, sentence.start), min(scope.stop, sentence.stop))
+                    context = TopicQuery(near, near) if near and sharing[offsets] == 1 else None
+                    queries += topic_query(words, doc, aspect), context
+            return queries
+
+        vectors = self._vectors(docs, ask)
+        return unit(vectors[::2] + _SENTENCE_SHARE * vectors[1::2])
 
     def text_vectors(self, texts: Iterable[str]) -> np.ndarray:
         """(texts, width) unit vectors of whole texts, such as names. Zeros for one with no word."""

@@ -43,7 +43,7 @@ def _left_out_cosines(head: Categorizer, reviews: Sequence[Review]) -> dict[str,
     listed = [topic for topic, _ in Counter(filter(None, topics)).most_common(_LIST_SIZE)]
     if len(listed) < 2:
         return {}
-    vectors = head.aspect_vectors(docs, [review.aspects for review in reviews])
+    vectors = head.vectors_in_context(docs, [review.aspects for review in reviews])
     is_own = np.array([[topic == name for name in listed] for topic in topics])
     counted = is_own.any(axis=1) & vectors.any(axis=1)
     sentences = defaultdict(list)
