@@ -188,7 +188,7 @@ class Workers:
 
         self._encoder.model.attrs[BEGIN_UPDATE] = begin_update
         for batch in self._batches(slice(number, None, self._count)):
-            losses = self._nlp.update(batch, sgd=False, exclude=self._frozen)  # type: ignore[arg-type]
+            losses = self._nlp.update(batch, sgd=False, exclude=self._frozen)
             # A batch without a word never reaches the encoder, and is no step.
             if encoded:
                 encoded.clear()
