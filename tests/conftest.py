@@ -206,6 +206,14 @@ def tiny(untrained):
     return nlp
 
 
+@pytest.fixture
+def with_fallback(tiny, monkeypatch):
+    """The tiny pipeline, with an extractor that finds no term."""
+    monkeypatch.setattr(tiny.get_pipe("extractor"), "fallback", True)
+    monkeypatch.setattr(tiny.get_pipe("extractor"), "term_threshold", 1.0)
+    return tiny
+
+
 @pytest.fixture(scope="session")
 def topic_reviews(toy_reviews):
     """The toy reviews, with the topics "hot meal", "staff" and "view"."""

@@ -14,6 +14,9 @@ SHIFTS: tuple[Shift, ...] = get_args(Shift)
 
 Offsets = tuple[int, int]
 
+# An opinion that is surely there is about as likely as not to be the fallback's.
+FALLBACK_PROBABILITY = 0.5
+
 
 class Aspect(TypedDict):
     """One opinion about one thing. Offsets index the caller's unchanged text.
@@ -170,6 +173,19 @@ def overall_verdict(probabilities: Mapping[Any, float]) -> OverallSentiment:
     scores = {name: round(probability, 4) for name, probability in probabilities.items()}
     score = polarity_score(probabilities)
     return {"sentiment": label, "confidence": scores[label], "score": score, "scores": scores}
+
+
+def is_fallback(aspect: Aspect, overall: OverallSentiment | None) -> bool:
+    """Whether a judged aspect was kept only because its text has no other.
+
+    Its record has no key that says so, but it repeats the text's overall verdict.
+    """
+    return (
+        overall is not None
+        and aspect["term"] is None
+        and aspect["score"] == overall["score"]
+        and abs(aspect["confidence"] - FALLBACK_PROBABILITY * overall["confidence"]) < 1e-4
+    )
 
 
 def term_offsets(aspect: Aspect) -> Offsets | None:

@@ -184,3 +184,14 @@ def test_without_the_culture_shift_decisive_cells_are_encoded_once(small, monkey
     assert [request.text in encoded for request in requests] == [True, False, True]
     assert quick[1] == full[1] | {"culture_shift": None} != full[1]
     assert [*map(sentiments, quick)] == [*map(sentiments, full)]
+
+
+def test_the_fallback_does_not_take_the_place_of_a_fragments_term(with_fallback):
+    [fallback] = with_fallback("awful soup")._.aspect_sentiment
+    assert fallback["term"] is None
+    [aspect] = analyze(with_fallback, disliked="awful soup")[1]["aspect_sentiment"]
+    assert (aspect["term"], aspect["confidence"]) == ("awful soup", 0.9)
+
+
+def test_the_fallback_stays_where_the_words_contradict_their_column(with_fallback):
+    assert sentiments(analyze(with_fallback, liked="the soup was awful.")[1]) == {"negative"}

@@ -6,6 +6,7 @@ import pytest
 
 import xlmrsa_spacy
 from xlmrsa_spacy import Aspect, Candidate
+from xlmrsa_spacy.records import is_fallback
 
 TEXT = "The pasta was superb, but we waited an hour. Rude staff."
 
@@ -38,14 +39,6 @@ def test_every_verdict_has_a_score_with_the_sign_of_its_sentiment(small):
     assert overall["score"] == pytest.approx(difference, abs=2e-4)
 
 
-@pytest.fixture
-def with_fallback(tiny, monkeypatch):
-    """The tiny pipeline, with an extractor that finds no term."""
-    monkeypatch.setattr(tiny.get_pipe("extractor"), "fallback", True)
-    monkeypatch.setattr(tiny.get_pipe("extractor"), "term_threshold", 1.0)
-    return tiny
-
-
 def test_a_sure_opinion_with_no_aspect_gets_the_fallback(with_fallback):
     (aspect,) = with_fallback("the soup was awful.")._.aspect_sentiment
     assert (aspect["term"], aspect["sentiment"]) == (None, "negative")
@@ -62,3 +55,10 @@ def test_no_fallback_without_an_opinion_or_beside_another_aspect(with_fallback):
 def test_the_fallback_heeds_the_threshold(with_fallback, monkeypatch):
     monkeypatch.setattr(with_fallback.get_pipe("sentiment"), "threshold", 0.6)
     assert with_fallback("the soup was awful.")._.aspect_sentiment == []
+
+
+def test_the_fallback_is_told_from_an_implicit_aspect_that_was_found(with_fallback):
+    for text, expected in ("the soup was awful.", True), ("we waited an hour.", False):
+        doc = with_fallback(text)
+        (aspect,) = doc._.aspect_sentiment
+        assert is_fallback(aspect, doc._.overall_sentiment) == expected

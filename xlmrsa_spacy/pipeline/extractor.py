@@ -14,7 +14,7 @@ from ..gold import Review
 from ..models.heads import extractor_decoding
 from ..models.heads.extractor_loss import extractor_loss
 from ..models.heads.words import Answers, Words
-from ..records import Candidate, Offsets, make_aspect, text_order
+from ..records import FALLBACK_PROBABILITY, Candidate, Offsets, make_aspect, text_order
 from ..text.boundaries import whole_words
 from .head import Head
 from .spans import NamedTerms, given_terms
@@ -26,8 +26,6 @@ _TARGETS_AT_ONCE = 2048
 
 # A text with an aspect this likely will keep it, and needs no fallback.
 _SURE = 0.9
-# An opinion that is surely there is about as likely as not to be the fallback's.
-_FALLBACK_PROBABILITY = 0.5
 
 
 class _Target(NamedTuple):
@@ -101,7 +99,7 @@ class AspectExtractor(Head):
         for doc, scope in enumerate(words.docs):
             if scope and doc not in sure:
                 anchor, category = extractor_decoding.likeliest_implicit(scores, scope)
-                found.append(_Target(anchor, _FALLBACK_PROBABILITY, None, labels[category], True))
+                found.append(_Target(anchor, FALLBACK_PROBABILITY, None, labels[category], True))
         return found
 
     def _describe(
