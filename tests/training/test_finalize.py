@@ -21,6 +21,17 @@ def test_confidence_falls_to_how_often_the_model_is_right(tiny, toy_reviews, tmp
     assert np.mean(confidences) == pytest.approx(0.75, abs=0.02)
 
 
+def test_fallbacks_do_not_count_in_the_calibration_of_implicit_aspects(tiny, toy_reviews, tmp_path):
+    tiny.to_disk(tmp_path)
+    nlp, fits = xlmrsa_spacy.load(tmp_path), []
+    extractor = nlp.get_pipe("extractor")
+    extractor.term_threshold = 1.0
+    for extractor.fallback in False, True:
+        calibrate_confidence(nlp, toy_reviews + toy_reviews[-2:] * 30)
+        fits.append(nlp.get_pipe("sentiment").cfg["calibration"]["implicit"])
+    assert fits[0] == fits[1]
+
+
 def test_a_saved_pipeline_has_no_word_or_path_of_its_corpus(tiny, tmp_path):
     tiny.to_disk(tmp_path / "trained")
     nlp = xlmrsa_spacy.load(tmp_path / "trained", config={"paths.train": "/private/labels"})
