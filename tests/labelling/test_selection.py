@@ -30,3 +30,10 @@ def test_a_pipeline_without_vectors_can_choose(small):
 def test_bad_arguments_are_refused(small, texts, count):
     with pytest.raises(InputError):
         choose_sentences(small, texts, count)
+
+
+def test_the_fallback_does_not_change_the_choice(with_fallback, toy_reviews):
+    texts = [review.text for review in toy_reviews]
+    chosen = choose_sentences(with_fallback, texts, 15)
+    with_fallback.get_pipe("extractor").fallback = False
+    assert choose_sentences(with_fallback, texts, 15) == chosen

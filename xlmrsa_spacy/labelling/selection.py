@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..models.heads.categories import unit
 from ..pipeline.cleaner import cleaner_names
 from ..pipeline.host import Xlmrsa
+from ..records import is_fallback
 
 # The pipeline reads a random pool of this many sentences for each one that is wanted.
 _POOL_FACTOR = 25
@@ -63,9 +64,10 @@ def _read(nlp: Language, texts: list[str]) -> Iterator[Doc]:
 
 def _doubt(doc: Doc) -> float:
     """The chance that the least sure aspect is wrong, or without one, that a complaint is lost."""
-    if aspects := doc._.aspect_sentiment:
-        return 1 - min(aspect["confidence"] for aspect in aspects)
     overall = doc._.overall_sentiment
+    # A fallback's confidence is always about a half, even for "Nice".
+    if aspects := [own for own in doc._.aspect_sentiment if not is_fallback(own, overall)]:
+        return 1 - min(aspect["confidence"] for aspect in aspects)
     return overall["scores"].get("negative", 0.0) if overall else 0.0
 
 
