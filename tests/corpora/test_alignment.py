@@ -40,3 +40,16 @@ def test_lost_opinion_words_and_duplicates_are_reported(labels):
         "opinion words not found in their text: aspect kept without": {"a:3": 2},
         "label given twice: merged": {"a:3": 1},
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "term", "starts"),
+    [
+        ("Room was big, bathroom small, room cold", "room", [0, 30]),
+        ("这个房间很大，房间很脏", "房间", [2, 7]),
+    ],
+)
+def test_an_occurrence_is_counted_as_a_reader_counts(text, term, starts):
+    listed = [Label(1, Mention(term, occurrence=number)) for number in (1, 2)]
+    review = align(CorpusFile(Path("a")), text, listed, complete=())
+    assert [aspect["start_char"] for aspect in review.aspects] == starts

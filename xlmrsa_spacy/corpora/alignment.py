@@ -6,18 +6,23 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+import regex
+
 from ..gold import Kind, Review, get_topic, with_topic
 from ..records import Aspect, Offsets, Polarity, make_aspect
 from .report import CorpusFile
 
 _LOOK_ALIKES = str.maketrans("İ’‘“”", "i''\"\"")
+# Only in scripts that put spaces between words, and join no particles to them.
+_LETTER = r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{Devanagari}\p{Bengali}\p{Arabic}\p{Hebrew}]"
+_INSIDE_WORD = regex.compile(rf"(?<={_LETTER}\p{{M}}*){_LETTER}|\p{{M}}")
 
 
 @dataclass(frozen=True)
 class Mention:
     """A term or an opinion as a corpus gives it: quoted, by offsets, or both.
 
-    occurrence: Without offsets, which of the quoted words' `occurrences` is meant, from 1.
+    occurrence: Without offsets, which of the `numbered_occurrences` is meant, from 1.
     """
 
     quoted: str | None = None
@@ -98,13 +103,7 @@ def occurrences(text: str, words: str) -> list[Offsets]:
 
     Whole words are better than parts of words, and then the same spelling is better than another.
     """
-    wanted, searched = _squeeze(words), _squeeze(text)
-    positions = [i for i, character in enumerate(text) if not character.isspace()]
-    found = []
-    index = searched.find(wanted) if wanted else -1
-    while index >= 0:
-        found.append((positions[index], positions[index + len(wanted) - 1] + 1))
-        index = searched.find(wanted, index + len(wanted))
+    found = _matches(text, words)
     if len(found) < 2:
         return found
     ranks = [
@@ -115,11 +114,33 @@ def occurrences(text: str, words: str) -> list[Offsets]:
     return [place for place, rank in zip(found, ranks, strict=True) if rank == best]
 
 
+def numbered_occurrences(text: str, words: str) -> list[Offsets]:
+    """The places that a person would count: in any case, but not the "room" of "bathroom"."""
+    found = _matches(text, words)
+    return [place for place in found if not cuts_word(text, place)] or found
+
+
+def cuts_word(text: str, offsets: Offsets) -> bool:
+    return any(_INSIDE_WORD.match(text, edge) for edge in offsets)
+
+
+def _matches(text: str, words: str) -> list[Offsets]:
+    wanted, searched = _squeeze(words), _squeeze(text)
+    positions = [i for i, character in enumerate(text) if not character.isspace()]
+    found = []
+    index = searched.find(wanted) if wanted else -1
+    while index >= 0:
+        found.append((positions[index], positions[index + len(wanted) - 1] + 1))
+        index = searched.find(wanted, index + len(wanted))
+    return found
+
+
 def _places(file: CorpusFile, line: int, text: str, words: Mention) -> list[Offsets]:
     if words.offsets is None:
-        found = occurrences(text, words.quoted or "")
+        quoted, number = words.quoted or "", words.occurrence
+        numbered = numbered_occurrences(text, quoted)[number - 1 : number] if number else []
         # Someone who corrects a term may leave the old one's number beside it.
-        return (words.occurrence and found[words.occurrence - 1 : words.occurrence]) or found
+        return numbered or occurrences(text, quoted)
     start, end = words.offsets
     covered = text[start:end] if 0 <= start < end <= len(text) else ""
     if covered.strip() and (words.quoted is None or _squeeze(covered) == _squeeze(words.quoted)):

@@ -6,7 +6,7 @@ It has no offsets, since they would go stale when someone corrects a term.
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from ..corpora.alignment import occurrences
+from ..corpora.alignment import numbered_occurrences
 from ..gold import Review
 from ..io.spreadsheets import with_text, write_csv
 from ..io.workbooks import SHEET_ROWS
@@ -73,5 +73,5 @@ def _rows(reviews: Sequence[Review]) -> Iterator[list[str | None]]:
 
 def _occurrence(text: str, aspect: Aspect) -> str | None:
     """Which one the term is, where the sentence has it more than once."""
-    places, own = occurrences(text, aspect["term"] or ""), term_offsets(aspect)
+    places, own = numbered_occurrences(text, aspect["term"] or ""), term_offsets(aspect)
     return str(places.index(own) + 1) if own and len(places) > 1 and own in places else None

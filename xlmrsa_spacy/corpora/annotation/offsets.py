@@ -10,14 +10,12 @@ from typing import Literal, get_args
 import regex
 
 from ...records import Offsets
+from ..alignment import cuts_word
 from .exports import Annotation, LabelledSpan
 
 Unit = Literal["code points", "UTF-16 code units", "grapheme clusters"]
 
 _GRAPHEME = regex.compile(r"\X")
-# Only in scripts that put spaces between words, and join no particles to them.
-_LETTER = r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{Devanagari}\p{Bengali}\p{Arabic}\p{Hebrew}]"
-_INSIDE_WORD = regex.compile(rf"(?<={_LETTER}\p{{M}}*){_LETTER}|\p{{M}}")
 _NOWHERE = (0, 0)
 
 
@@ -54,5 +52,4 @@ def _fits(text: str, span: LabelledSpan, positions: Sequence[int]) -> bool:
     words = text[start:end]
     if span.quoted is not None:
         return words == span.quoted
-    cuts_word = any(_INSIDE_WORD.match(text, edge) for edge in (start, end))
-    return bool(words) and words == words.strip() and not cuts_word
+    return bool(words) and words == words.strip() and not cuts_word(text, (start, end))
