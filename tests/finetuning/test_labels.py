@@ -27,3 +27,10 @@ def test_no_copy_of_a_held_out_text_trains(toy_reviews):
     train, held_out = split_reviews(toy_reviews * 2, 0.2, seed=0)
     assert len(held_out) == 14
     assert {own.text for own in train}.isdisjoint(own.text for own in held_out)
+
+
+def test_spellings_of_a_category_become_the_commonest(tmp_path):
+    names = ["check_in", "check-in", "Check in", "check-in"]
+    rows = "".join(f"Desk {n} was slow,Desk,{name},negative\n" for n, name in enumerate(names))
+    (path := tmp_path / "labels.csv").write_text(f"text,term,category,sentiment\n{rows}")
+    assert {review.aspects[0]["category"] for review in read_reviews(path)} == {"check-in"}

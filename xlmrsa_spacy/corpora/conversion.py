@@ -8,6 +8,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..gold import Review
 from ..io.atomic import check_suffix
+from ..io.categories import name_key
 from ..io.review_table import Reading
 from .docbin import INSIDE_TOKEN, SUFFIX, read_corpus, write_corpus
 from .readers import get_reader, guess_format
@@ -77,14 +78,14 @@ def read_labels(
 
 
 def _merge_categories(reviews: Sequence[Review], report: Report) -> None:
-    """Names that differ only in case become the commonest of their spellings."""
+    """Names that differ only in case, `-` or `_` become the commonest of their spellings."""
     aspects = [aspect for review in reviews for aspect in review.aspects]
     usual: dict[str, str] = {}
     for name, _ in Counter(filter(None, (aspect["category"] for aspect in aspects))).most_common():
-        usual.setdefault(name.casefold(), name)
+        usual.setdefault(name_key(name), name)
     for aspect in aspects:
-        if (own := aspect["category"]) and own != usual[own.casefold()]:
-            aspect["category"] = usual[own.casefold()]
+        if (own := aspect["category"]) and own != usual[name_key(own)]:
+            aspect["category"] = usual[name_key(own)]
             report.note("category merged with another spelling", repr(own))
 
 

@@ -11,7 +11,7 @@ from spacy.training import Example
 
 from ..errors import InputError
 from ..gold import Review, get_gold, set_gold
-from ..io.categories import OTHER, is_other, name_words
+from ..io.categories import OTHER, is_other, name_key, name_words
 from ..loading import find_component
 from ..models.heads.category_matching import NO_CATEGORY, make_prototypes, match_categories
 from ..pipeline.categorizer import Categorizer
@@ -34,11 +34,11 @@ def category_names(reviews: Sequence[Review]) -> list[str]:
 
 def respell(reviews: Sequence[Review], known: Sequence[str]) -> list[Review]:
     """A category that the pipeline has, but for case or hyphens, takes the pipeline's spelling."""
-    spellings = {name_words(name).casefold(): name for name in known}
+    spellings = {name_key(name): name for name in known}
 
     def respelled(aspect: Aspect) -> Aspect:
         own = aspect["category"]
-        return aspect | {"category": own and spellings.get(name_words(own).casefold(), own)}
+        return aspect | {"category": own and spellings.get(name_key(own), own)}
 
     return [replace(review, aspects=[*map(respelled, review.aspects)]) for review in reviews]
 

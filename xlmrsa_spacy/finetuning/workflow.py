@@ -11,7 +11,7 @@ from ..errors import InputError, require_extra
 from ..evaluation.aspects import Results
 from ..evaluation.prediction import predict
 from ..gold import Review, set_gold
-from ..io.categories import OTHER, name_words
+from ..io.categories import OTHER, name_key
 from ..loading import DEFAULT_PIPELINE, find_component, find_pipeline, load, use_categories
 from ..models.backend.seeding import seeded
 from ..pipeline.encoder import Encoder
@@ -148,7 +148,7 @@ def _analyze(nlp: Language, reviews: Sequence[Review]) -> Results:
 
 def _analyze_by_name(nlp: Language, reviews: Sequence[Review], names: list[str]) -> Results:
     """What the user gets with no training: the fair baseline for categories that are new."""
-    readable = {name_words(name).casefold(): name for name in names if any(map(str.isalpha, name))}
+    readable = {name_key(name): name for name in names if any(map(str.isalpha, name))}
     if topic_head(nlp) and readable.keys() - {OTHER}:
         use_categories(nlp, readable.values())
     results = _analyze(nlp, reviews)

@@ -26,8 +26,13 @@ def name_words(name: str) -> str:
     return " ".join(re.sub(r"[_-]", " ", name).split())
 
 
+def name_key(name: str) -> str:
+    """What the spellings of one name have in common."""
+    return name_words(name).casefold()
+
+
 def is_other(name: str) -> bool:
-    return name_words(name).casefold() == OTHER
+    return name_key(name) == OTHER
 
 
 def check_categories(categories: Categories, *, expected: str = _EXPECTED) -> dict[str, list[str]]:
@@ -44,7 +49,7 @@ def check_categories(categories: Categories, *, expected: str = _EXPECTED) -> di
     for name, examples in pairs:
         if not _has_letter(name):
             raise InputError(f"{name!r} is not the name of a category: it has no word. {expected}")
-        if (key := name_words(name).casefold()) in spellings:
+        if (key := name_key(name)) in spellings:
             first = "" if spellings[key] == name else f", first as {spellings[key]!r}"
             raise InputError(f"The category {name!r} is listed twice{first}. Keep one.")
         spellings[key] = name
