@@ -86,6 +86,14 @@ def test_labels_that_teach_nothing_new_are_called_no_better(tune, toy_reviews):
     assert tune(toy_reviews, steps=2).conclusion.startswith("The result is no better")
 
 
+def test_one_new_category_does_not_hide_what_the_start_gets_right(tune, toy_reviews, monkeypatch):
+    monkeypatch.setattr(workflow, "split_reviews", lambda *_, seed: (labels(), toy_reviews))
+    monkeypatch.setattr(workflow, "_analyze_by_name", lambda _, own, __: [(r, []) for r in own])
+    result = tune(toy_reviews + labels(), steps=1)
+    assert row(result, OWN, "triplets").before > 90
+    assert result.conclusion.startswith("The result is no better")
+
+
 def test_a_known_category_in_another_case_is_not_added(tune):
     assert tune(labels("Food"), steps=1).categories == ["food", "place", "service"]
 

@@ -67,6 +67,12 @@ def conclude(rows: Sequence[ScoreChange]) -> str:
     return f"{verdict} It shows no clear loss on general reviews."
 
 
+def triplet_f1(results: Results) -> float:
+    """F1 on term, category and polarity, in percent."""
+    counts = _counts("triplets", results)
+    return float(_pseudo_values(counts).mean()) if counts.any() else 0.0
+
+
 def _counts(name: str, results: Results) -> np.ndarray:
     """(texts, 3) True positives, false positives and false negatives.
 

@@ -28,7 +28,7 @@ from .categories import (
     respell,
     topic_head,
 )
-from .comparison import GENERAL, OWN, ScoreChange, compare_results, conclude
+from .comparison import GENERAL, OWN, ScoreChange, compare_results, conclude, triplet_f1
 from .general import held_out_reviews, rehearsal_reviews
 from .labels import Labels, read_reviews, split_reviews
 from .rehearsal import (
@@ -99,11 +99,14 @@ def finetune(
 
     progress("Scoring the starting pipeline", 0, steps)
     general, rehearsal = held_out_reviews(), rehearsal_reviews()[: rehearsed_texts(steps)]
+    baselines = [_analyze(nlp, held_out)]
     if names:
         # Names that were saved with the pipeline would override the categories that it learns.
         use_categories(nlp, None)
+        baselines.append(_analyze_by_name(nlp, held_out, names) if new else _analyze(nlp, held_out))
+    # A gain counts only over the best that the user has without training.
+    own_before = max(baselines, key=triplet_f1)
     general_before = _analyze(nlp, general)
-    own_before = _analyze_by_name(nlp, held_out, names) if new else _analyze(nlp, held_out)
 
     with seeded(seed):
         own = [
@@ -147,7 +150,7 @@ def _analyze(nlp: Language, reviews: Sequence[Review]) -> Results:
 
 
 def _analyze_by_name(nlp: Language, reviews: Sequence[Review], names: list[str]) -> Results:
-    """What the user gets with no training: the fair baseline for categories that are new."""
+    """What the user gets by giving the pipeline the names of the categories."""
     readable = {name_key(name): name for name in names if any(map(str.isalpha, name))}
     if topic_head(nlp) and readable.keys() - {OTHER}:
         use_categories(nlp, readable.values())
