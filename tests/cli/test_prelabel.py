@@ -46,6 +46,12 @@ def test_a_second_round_has_other_sentences(cli):
         cli("prelabel", "reviews.csv", "-o", "c.csv", "--exclude", "a.csv", "--exclude", "b.csv")
 
 
+def test_the_sentences_of_a_labelled_review_are_left_out(cli):
+    Path("test.csv").write_text(f"text,overall\n{SENTENCES[0]}  {SENTENCES[1]},neutral\n")
+    cli("prelabel", "reviews.csv", "-o", "a.csv", "--exclude", "test.csv")
+    assert {row["text"] for row in rows("a.csv")} == {SENTENCES[2]}
+
+
 def test_a_fragment_keeps_its_column(cli):
     Path("sides.csv").write_text("liked,disliked\nthe view,the shower\n")
     cli("prelabel", "sides.csv", "-o", "a.csv")

@@ -84,5 +84,6 @@ def prelabel(
 def _labelled_texts(paths: list[Path]) -> set[str]:
     from ..corpora.conversion import read_labels
     from ..corpora.report import Report
+    from ..labelling.sentences import labelled_sentences
 
-    return {review.text for review in read_labels(paths, Report())}
+    return labelled_sentences(read_labels(paths, Report()))

@@ -32,12 +32,21 @@ def distinct_sentences(entries: Iterable[Entry]) -> dict[str, str]:
     found: dict[str, str] = {}
     for number, entry in enumerate(entries, start=1):
         for start, end, polarity in entry.parts or [Part(0, len(entry.text), None)]:
-            doc = tokenizer(entry.text[start:end])
-            for sentence in doc.sents if len(doc) else ():
-                words = " ".join(sentence.text.split())
+            for words in _sentences(tokenizer, entry.text[start:end]):
                 if len(words) <= LONGEST_SENTENCE and has_letters(words):
                     found.setdefault(_HEADINGS[polarity] + words, f"review {number}")
     return found
+
+
+def labelled_sentences(reviews: Iterable[Review]) -> set[str]:
+    """Each labelled text, and its sentences as `distinct_sentences` gives them."""
+    tokenizer = Tokenizer(Vocab())
+    return {own for review in reviews for own in (review.text, *_sentences(tokenizer, review.text))}
+
+
+def _sentences(tokenizer: Tokenizer, text: str) -> Iterator[str]:
+    doc = tokenizer(text)
+    return (" ".join(sentence.text.split()) for sentence in (doc.sents if len(doc) else ()))
 
 
 def prelabel_sentences(nlp: Language, groups: Mapping[str, str]) -> Iterator[Review]:
