@@ -86,3 +86,10 @@ def test_excel(tmp_path):
 def test_a_bad_table_is_named_with_its_line(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content, name=name)
+
+
+@pytest.mark.parametrize("padding", [0, *range(2**16 - 40, 2**16 - 10, 5)])
+def test_half_an_emoji_in_json_becomes_the_replacement_character(tmp_path, padding):
+    text = "a" * padding + r"\udc00 \uD83D\uDE00 \\ud800 \ud800\u00e9"
+    [row] = read(tmp_path, f'[{{"text": "{text}"}}]', name="table.json")
+    assert row.cells["text"][padding:] == "\ufffd 😀 \\ud800 \ufffdé"

@@ -1,9 +1,10 @@
 """Formats in which each row names its own columns: JSON, JSON Lines and Parquet."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from ..errors import InputError, require_extra
 from .decoding import bounded_lines, open_text
@@ -12,6 +13,9 @@ from .rows import Header, Row, listed
 
 _JSON_BLOCK = 2**16
 _PARQUET_BATCH = 1024
+# An escaped backslash, a pair of surrogates, or in the group, half of a pair.
+_ESCAPE = re.compile(r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))", re.IGNORECASE)
+_LONGEST_ESCAPE = len(r"\ud83d\ude00")
 
 
 def json_lines_rows(path: Path, header: Header, *, encoding: str | None) -> Iterator[Row]:
@@ -39,7 +43,7 @@ def json_rows(
 
         def from_start() -> Any:
             file.seek(0)
-            return ijson.from_iter(iter(lambda: file.read(_JSON_BLOCK).encode(), b""))
+            return ijson.from_iter(_json_blocks(file))
 
         try:
             prefix = rows_prefix(
@@ -53,6 +57,14 @@ def json_rows(
         except (ijson.JSONError, RecursionError) as error:
             cause = str(error).partition("\n")[0][:100]
             raise InputError(f"{path}, item {number + 1}: not valid JSON ({cause!r}).") from error
+
+
+def _json_blocks(file: TextIO) -> Iterator[bytes]:
+    """With U+FFFD for half an emoji, which ijson would turn into "?" or into invalid UTF-8."""
+    while block := file.read(_JSON_BLOCK):
+        while "\\" in block[-_LONGEST_ESCAPE:] and (more := file.read(_LONGEST_ESCAPE * 16)):
+            block += more
+        yield _ESCAPE.sub(lambda found: "\ufffd" if found[1] else found[0], block).encode()
 
 
 def parquet_rows(path: Path) -> Iterator[Row]:
