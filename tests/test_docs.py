@@ -105,6 +105,8 @@ def shell(cli, request, monkeypatch, tmp_path):
                 assert {word for word in arguments if word.startswith("-")} <= known
             case ["xlmrsa", *arguments, ">", file]:
                 Path(file).write_text(cli(*arguments), encoding="utf-8")
+            case ["xlmrsa", "finetune", *arguments]:
+                cli("finetune", *arguments, "--steps", 2)
             case ["xlmrsa", *arguments]:
                 cli(*arguments)
             case ["python", "-m", "spacy", "train", *arguments]:
