@@ -15,7 +15,6 @@ _JSON_BLOCK = 2**16
 _PARQUET_BATCH = 1024
 # An escaped backslash, a pair of surrogates, or in the group, half of a pair.
 _ESCAPE = re.compile(r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))", re.IGNORECASE)
-_LONGEST_ESCAPE = len(r"\ud83d\ude00")
 
 
 def json_lines_rows(path: Path, header: Header, *, encoding: str | None) -> Iterator[Row]:
@@ -61,10 +60,21 @@ def json_rows(
 
 def _json_blocks(file: TextIO) -> Iterator[bytes]:
     """With U+FFFD for half an emoji, which ijson would turn into "?" or into invalid UTF-8."""
+
+    def mended(parts: list[str]) -> bytes:
+        return _ESCAPE.sub(
+            lambda found: "\ufffd" if found[1] else found[0], "".join(parts)
+        ).encode()
+
+    pending: list[str] = []
     while block := file.read(_JSON_BLOCK):
-        while "\\" in block[-_LONGEST_ESCAPE:] and (more := file.read(_LONGEST_ESCAPE * 16)):
-            block += more
-        yield _ESCAPE.sub(lambda found: "\ufffd" if found[1] else found[0], block).encode()
+        # No escape goes on after a quotation mark.
+        head, quote, rest = block.rpartition('"')
+        if quote:
+            yield mended([*pending, head, quote])
+            pending.clear()
+        pending.append(rest)
+    yield mended(pending)
 
 
 def parquet_rows(path: Path) -> Iterator[Row]:
