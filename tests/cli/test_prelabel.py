@@ -64,7 +64,7 @@ def test_tasks_come_with_a_config_of_the_users_categories(cli):
     config = Path("tasks.xml").read_text()
     assert config.count("<Label ") == 9
     assert all(f'"{name}: neutral"' in config for name in ("meals", "parking", "other"))
-    with pytest.raises(SystemExit, match="no labelled text"):
+    with pytest.raises(SystemExit, match=r"no labelled text.*\s+3  task not submitted"):
         cli("convert", "tasks.json", "-o", "a.spacy")
 
 

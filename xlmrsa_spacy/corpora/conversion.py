@@ -73,7 +73,8 @@ def read_labels(
     ]
     _merge_categories(reviews, report)
     if not reviews:
-        raise InputError(f"There is no labelled text in {', '.join(map(str, inputs))}.")
+        problem = f"There is no labelled text in {', '.join(map(str, inputs))}."
+        raise InputError("\n".join([problem, *report.summary()]))
     return reviews
 
 
