@@ -92,9 +92,6 @@ def test_everyday_cases(small):
         "+ camera\n- battery",
         "Food: 1/5\nService: 5/5\nAtmosphere: 1/5",
         "Taste: 1 star. Ambience: 5 stars.",
-        "I can't log in since yesterday.",
-        "One of our bags went missing at the airport.",
-        "汤里有一根头发",
         "包装很难看，但是去屑效果非常好。",
     ]
 

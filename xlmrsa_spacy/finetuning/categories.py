@@ -150,6 +150,6 @@ def _match(
             for name, vector in zip(names, head.text_vectors(map(name_words, names)), strict=True)
         ]
     )
-    vectors = head.aspect_vectors(general, [doc._.aspect_sentiment for doc in general])
+    vectors = head.vectors_in_context(general, [doc._.aspect_sentiment for doc in general])
     calibration = head.cfg["calibration"]
     return match_categories(vectors, prototypes, calibration, other_rate=_OTHER_RATE).tolist()

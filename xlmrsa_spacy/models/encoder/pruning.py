@@ -59,6 +59,7 @@ class _Gates:
     def observe(self) -> None:
         """A gate's gradient is that of the weights behind it, times those weights."""
         for linear, total in zip(self.linears, self.importance, strict=True):
+            assert linear.weight.grad is not None
             total += (linear.weight * linear.weight.grad).sum(0).view(-1, self.size).sum(1).abs()
 
     @torch.no_grad()
