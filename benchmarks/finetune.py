@@ -23,6 +23,7 @@ from tempfile import TemporaryDirectory
 import spacy
 from accuracy import HEADLINE, RESULTS
 from finetune_corpora import CORPORA, Splits
+from finetune_selection import choose_sentences
 from measuring import processor, read_results, update_results
 
 import xlmrsa_spacy
@@ -31,7 +32,6 @@ from xlmrsa_spacy.corpora.docbin import read_corpus
 from xlmrsa_spacy.evaluation.aspects import score_found
 from xlmrsa_spacy.evaluation.prediction import predict
 from xlmrsa_spacy.gold import Review
-from xlmrsa_spacy.labelling.selection import choose_sentences
 
 SIZES = (0, 50, 200, 500)
 PICKS = ("random", "chosen")

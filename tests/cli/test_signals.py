@@ -19,7 +19,7 @@ def _default_handlers():
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 @pytest.mark.parametrize("output", ["out.csv", "out.xlsx", "out.parquet"])
 def test_a_signal_leaves_no_copy_of_the_reviews(cli, small, tmp_path, monkeypatch, number, output):
-    def pipe(docs):
+    def pipe(docs, **options):
         if (first := next(iter(docs), None)) is None:
             return
         yield small(first)

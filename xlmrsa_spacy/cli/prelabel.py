@@ -1,6 +1,7 @@
 """`xlmrsa prelabel`."""
 
 from pathlib import Path
+from random import Random
 from typing import Annotated
 
 import typer
@@ -40,9 +41,8 @@ def prelabel(
     *,
     reading: Reading,
 ) -> None:
-    """Pick sentences from reviews, and write them with the model's labels for you to correct."""
+    """Sample sentences from reviews, and write them with the model's labels for you to correct."""
     from ..labelling.label_studio import write_config, write_tasks
-    from ..labelling.selection import choose_sentences
     from ..labelling.sentences import category_names, distinct_sentences, prelabel_sentences
     from ..labelling.spreadsheet import write_table, write_workbook
 
@@ -60,7 +60,8 @@ def prelabel(
     if not (texts := [text for text in groups if text not in done]):
         raise InputError(f"There is no sentence left to label in {', '.join(map(str, files))}.")
     nlp = load_on_device(pipeline, gpu_id, own)
-    chosen = choose_sentences(nlp, texts, count, seed=seed)
+    # Uncertain and varied sentences trained no better than these: see benchmarks/finetune.py.
+    chosen = Random(seed).sample(texts, min(count, len(texts)))
     labelled = list(prelabel_sentences(nlp, {text: groups[text] for text in chosen}))
     given = (aspect["category"] for review in labelled for aspect in review.aspects)
     names = [*dict.fromkeys([*category_names(nlp), *filter(None, given)])]

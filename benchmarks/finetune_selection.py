@@ -1,4 +1,4 @@
-"""Which sentences are most worth labelling: uncertain ones, and unlike each other."""
+"""Active learning, for finetune.py to compare with random sentences: uncertain and varied ones."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,12 +7,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import to_numpy
 
-from ..analysis.results import Request, chunk_requests
-from ..errors import InputError
-from ..models.heads.categories import unit
-from ..pipeline.cleaner import cleaner_names
-from ..pipeline.host import Xlmrsa
-from ..records import is_fallback
+from xlmrsa_spacy.analysis.results import Request, chunk_requests
+from xlmrsa_spacy.errors import InputError
+from xlmrsa_spacy.models.heads.categories import unit
+from xlmrsa_spacy.pipeline.cleaner import cleaner_names
+from xlmrsa_spacy.pipeline.host import Xlmrsa
+from xlmrsa_spacy.records import is_fallback
 
 # The pipeline reads a random pool of this many sentences for each one that is wanted.
 _POOL_FACTOR = 25
