@@ -143,8 +143,11 @@ def check_names(words):
         case ["python", "-m", "nltk.downloader", "wordnet"]:
             pass
         case ["python", script, *arguments]:
-            tree = ast.parse((ROOT / script).read_text(encoding="utf-8"))
-            strings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
+            source = (ROOT / script).read_text(encoding="utf-8")
+            if "from speed import" in source:
+                source += (ROOT / "benchmarks" / "speed.py").read_text(encoding="utf-8")
+            nodes = ast.walk(ast.parse(source))
+            strings = {node.value for node in nodes if isinstance(node, ast.Constant)}
             assert {word for word in arguments if word.startswith("--")} <= strings
         case _:
             pytest.fail(f"This test cannot follow {shlex.join(words)}")

@@ -86,7 +86,12 @@ def test_it_serves_a_host_and_the_command_line(trained, cli, toy_corpus, tmp_pat
 
 def test_a_hosts_threshold_holds_and_the_score_is_the_signed_confidence(trained, tmp_path):
     trained[0].to_disk(tmp_path)
-    text = "the soup was great.\n\nthe waiter was awful."
+    # Two sure aspects may have the same rounded confidence, so there are several.
+    text = "\n\n".join(
+        f"the {term} was {opinion}."
+        for term in ("soup", "waiter", "fish pie", "terrace")
+        for opinion in ("great", "awful")
+    )
     aspects = trained[0](text)._.aspect_sentiment
     assert len({aspect["confidence"] for aspect in aspects}) > 1
     for aspect in aspects:
@@ -95,7 +100,8 @@ def test_a_hosts_threshold_holds_and_the_score_is_the_signed_confidence(trained,
     surest = max(aspects, key=lambda aspect: aspect["confidence"])
     host = spacy.blank("en")
     host.add_pipe("xlmrsa", config={"pipeline": str(tmp_path), "threshold": surest["confidence"]})
-    assert host(text)._.aspect_sentiment == [surest]
+    wanted = [aspect for aspect in aspects if aspect["confidence"] == surest["confidence"]]
+    assert host(text)._.aspect_sentiment == wanted
 
 
 def test_odd_text_is_no_error_and_terms_are_in_the_text(trained):
