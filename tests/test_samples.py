@@ -173,7 +173,7 @@ def test_newer_results_are_refused(expected, name, monkeypatch):
     reviews, newer = Reviews([Path(name)]), Path(f"newer-{name}")
     analyzed = [(entry, entry.result) for entry in reviews]
     with monkeypatch.context() as patch, newer.open("wb") as file:
-        patch.setattr(schema, "VERSION", 99)
+        patch.setattr(schema, "RESULTS_FORMAT", 99)
         writers.find_writer(newer).write(analyzed, reviews.columns, file)
     with pytest.raises(InputError, match=rf"{newer}.*xlmrsa_format is '99'.*upgrade"):
         Reviews([newer])
@@ -185,7 +185,7 @@ def test_the_last_samples_are_of_todays_formats():
     assert doc.user_data["xlmrsa_gold"]["format"] == gold.CORPUS_FORMAT
     assert srsly.read_json(last / "int8/encoder/encoder.json")["format"] == PIPELINE_FORMAT
     assert srsly.read_json(last / "classifier/classifier/model.json")["format"] == MODEL_FORMAT
-    assert next(srsly.read_jsonl(last / "results.jsonl"))["xlmrsa_format"] == schema.VERSION
+    assert next(srsly.read_jsonl(last / "results.jsonl"))["xlmrsa_format"] == schema.RESULTS_FORMAT
     assert {Path(name).suffix for name in RESULTS} | {".ndjson"} == set(writers._WRITERS)
 
 

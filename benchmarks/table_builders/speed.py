@@ -46,13 +46,6 @@ def speedup_on_reviews(results: Results) -> str:
     return whole(results("speed", "times_stock_spacy", "reviews"))
 
 
-def speedup_with_peers(results: Results) -> str:
-    """On sentences, in the run of the trained peers, which names its own processor."""
-    own = results("speed", "peers")
-    ours, stock = (own["systems"][name]["texts_per_second"] for name in ("small", "stock spaCy"))
-    return f"{whole(ours / stock)} times on an {own['processor']}"
-
-
 def hardware(results: Results) -> str:
     return f"{results('speed', 'cores')} cores of an {results('speed', 'processor')}"
 
@@ -178,7 +171,6 @@ def analyze_command(results: Results) -> str:
 BUILDERS = (
     speedup_on_sentences,
     speedup_on_reviews,
-    speedup_with_peers,
     hardware,
     throughput,
     peer_throughput,
