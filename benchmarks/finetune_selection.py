@@ -11,8 +11,8 @@ from xlmrsa_spacy.analysis.results import Request, chunk_requests
 from xlmrsa_spacy.errors import InputError
 from xlmrsa_spacy.models.heads.categories import unit
 from xlmrsa_spacy.pipeline.cleaner import cleaner_names
+from xlmrsa_spacy.pipeline.fallback import fallback_names
 from xlmrsa_spacy.pipeline.host import Xlmrsa
-from xlmrsa_spacy.records import is_fallback
 
 # The pipeline reads a random pool of this many sentences for each one that is wanted.
 _POOL_FACTOR = 25
@@ -57,16 +57,17 @@ def choose_sentences(
 def _read(nlp: Language, texts: list[str]) -> Iterator[Doc]:
     """Docs that keep the encoder's vectors. Each is valid only until the next is asked for."""
     nlp = next((own.nlp for _, own in nlp.pipeline if isinstance(own, Xlmrsa)), nlp)
+    # A fallback's confidence is always about a half, even for "Nice".
+    unwanted = [*cleaner_names(nlp), *fallback_names(nlp)]
     for chunk in chunk_requests(map(Request, texts)):
         with nlp.memory_zone():
-            yield from nlp.pipe((request.text for request in chunk), disable=cleaner_names(nlp))
+            yield from nlp.pipe((request.text for request in chunk), disable=unwanted)
 
 
 def _doubt(doc: Doc) -> float:
     """The chance that the least sure aspect is wrong, or without one, that a complaint is lost."""
     overall = doc._.overall_sentiment
-    # A fallback's confidence is always about a half, even for "Nice".
-    if aspects := [own for own in doc._.aspect_sentiment if not is_fallback(own, overall)]:
+    if aspects := doc._.aspect_sentiment:
         return 1 - min(aspect["confidence"] for aspect in aspects)
     return overall["scores"].get("negative", 0.0) if overall else 0.0
 

@@ -209,9 +209,10 @@ def tiny(untrained):
 @pytest.fixture
 def with_fallback(tiny, monkeypatch):
     """The tiny pipeline, with an extractor that finds no term."""
-    monkeypatch.setattr(tiny.get_pipe("extractor"), "fallback", True)
     monkeypatch.setattr(tiny.get_pipe("extractor"), "term_threshold", 1.0)
-    return tiny
+    tiny.add_pipe("xlmrsa_fallback", "fallback", after="sentiment")
+    yield tiny
+    tiny.remove_pipe("fallback")
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ JSON, and do not depend on a tokenizer.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, NotRequired, TypedDict, cast, get_args
+from typing import Any, Literal, TypedDict, cast, get_args
 
 Polarity = Literal["positive", "neutral", "negative"]
 Shift = Literal["understated", "aligned", "overstated"]
@@ -13,9 +13,6 @@ SENTIMENTS: tuple[Polarity, ...] = get_args(Polarity)
 SHIFTS: tuple[Shift, ...] = get_args(Shift)
 
 Offsets = tuple[int, int]
-
-# An opinion that is surely there is about as likely as not to be the fallback's.
-FALLBACK_PROBABILITY = 0.5
 
 
 class Aspect(TypedDict):
@@ -46,11 +43,9 @@ class Candidate(Aspect):
     """An aspect from the extractor, which has no sentiment yet.
 
     probability: That it is an aspect at all. None for a term that the caller named.
-    fallback: It is kept only if the text surely holds an opinion, and no other aspect is kept.
     """
 
     probability: float | None
-    fallback: NotRequired[bool]
 
 
 class CategorySentiment(TypedDict):
@@ -173,19 +168,6 @@ def overall_verdict(probabilities: Mapping[Any, float]) -> OverallSentiment:
     scores = {name: round(probability, 4) for name, probability in probabilities.items()}
     score = polarity_score(probabilities)
     return {"sentiment": label, "confidence": scores[label], "score": score, "scores": scores}
-
-
-def is_fallback(aspect: Aspect, overall: OverallSentiment | None) -> bool:
-    """Whether a judged aspect was kept only because its text has no other.
-
-    Its record has no key that says so, but it repeats the text's overall verdict.
-    """
-    return (
-        overall is not None
-        and aspect["term"] is None
-        and aspect["score"] == overall["score"]
-        and abs(aspect["confidence"] - FALLBACK_PROBABILITY * overall["confidence"]) < 1e-4
-    )
 
 
 def term_offsets(aspect: Aspect) -> Offsets | None:

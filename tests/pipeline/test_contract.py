@@ -57,6 +57,9 @@ def pipeline_with(factory):
     """A trained pipeline that has the component, or else a blank one with its default settings."""
     if factory == "xlmrsa_categorizer":
         return with_categories()
+    if factory == "xlmrsa_fallback":
+        # It acts only where the extractor finds nothing.
+        return spacy.load("xlmrsa_spacy", config={"components.extractor.term_threshold": 1.0})
     nlp = spacy.load(TRAINED[factory]) if factory in TRAINED else bundled()
     if factory not in nlp.pipe_factories.values():
         nlp = spacy.blank("en")

@@ -24,9 +24,10 @@ def test_confidence_falls_to_how_often_the_model_is_right(tiny, toy_reviews, tmp
 def test_fallbacks_do_not_count_in_the_calibration_of_implicit_aspects(tiny, toy_reviews, tmp_path):
     tiny.to_disk(tmp_path)
     nlp, fits = xlmrsa_spacy.load(tmp_path), []
-    extractor = nlp.get_pipe("extractor")
-    extractor.term_threshold = 1.0
-    for extractor.fallback in False, True:
+    nlp.get_pipe("extractor").term_threshold = 1.0
+    nlp.add_pipe("xlmrsa_fallback", "fallback", after="sentiment")
+    for switch in nlp.disable_pipe, nlp.enable_pipe:
+        switch("fallback")
         calibrate_confidence(nlp, toy_reviews + toy_reviews[-2:] * 30)
         fits.append(nlp.get_pipe("sentiment").cfg["calibration"]["implicit"])
     assert fits[0] == fits[1]

@@ -15,6 +15,7 @@ from ..pipeline.cleaner import cleaner_names
 from ..pipeline.culture import CultureShiftHead
 from ..pipeline.encoder import Encoder
 from ..pipeline.extractor import AspectExtractor
+from ..pipeline.fallback import Fallback
 from ..pipeline.language import LanguageDetector
 from ..pipeline.normalizers import Normalizer
 from ..pipeline.sentiment import Sentiment
@@ -68,7 +69,7 @@ def analyze_texts(
     register_extensions()
     shift_heads = _names(nlp, CultureShiftHead)
     unwanted = [] if culture_shift else shift_heads
-    replaced = [*_names(nlp, Encoder, AspectExtractor, Sentiment, Categorizer), *unwanted]
+    replaced = [*_names(nlp, Encoder, AspectExtractor, Sentiment, Fallback, Categorizer), *unwanted]
     # Any other component may need the whole review's vectors or aspects.
     independent = [*_names(nlp, LanguageDetector, Normalizer), *cleaner_names(nlp)]
     can_skip = set(nlp.pipe_names) <= {*replaced, *independent}

@@ -13,12 +13,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..io.review_table import Part
+from ..pipeline.fallback import fallback_names
 from ..records import (
     SENTIMENTS,
     Aspect,
     OverallSentiment,
     Polarity,
-    is_fallback,
     make_aspect,
     overall_verdict,
     sentence_offsets,
@@ -95,13 +95,15 @@ def read_sides(
     pipe = partial(nlp.pipe, disable=disable)
     found = [Sides([c for part in parts if (c := _cell(text, part))]) for text, parts in reviews]
     cells = [cell for sides in found for cell in sides.cells]
-    for cell, doc in zip(cells, pipe(cell.text for cell in cells), strict=True):
-        aspects, overall = doc._.aspect_sentiment, doc._.overall_sentiment
-        if not all(is_fallback(aspect, overall) for aspect in aspects):
-            cell.aspects = [_judged(aspect, cell) for aspect in aspects]
-        # A column says more than the fallback does: that "Mosquitoes" is a term, and surely judged.
-        elif not cell.polarity or _contradicts(cell, cell.text, overall):
-            cell.polarity, cell.aspects = None, aspects
+    # A column says more than the fallback does: that "Mosquitoes" is a term, and surely judged.
+    docs = nlp.pipe((cell.text for cell in cells), disable=[*disable, *fallback_names(nlp)])
+    for cell, doc in zip(cells, docs, strict=True):
+        cell.aspects = [_judged(aspect, cell) for aspect in doc._.aspect_sentiment]
+        if not cell.aspects and _contradicts(cell, cell.text, doc._.overall_sentiment):
+            cell.polarity = None
+    unsided = [cell for cell in cells if not cell.polarity and not cell.aspects]
+    for cell, doc in zip(unsided, pipe(cell.text for cell in unsided), strict=True):
+        cell.aspects = doc._.aspect_sentiment
     bare = [cell for cell in cells if cell.polarity and not cell.aspects]
     for cell, doc in zip(bare, pipe(_named(nlp, cell) for cell in bare), strict=True):
         category = next((aspect["category"] for aspect in doc._.aspect_sentiment), None)

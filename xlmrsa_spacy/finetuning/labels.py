@@ -1,6 +1,7 @@
 """The user's labels: read, checked, and split into texts to train on and texts to score."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,11 +20,15 @@ _FEWEST_TEXTS = 10
 
 
 def read_reviews(labels: Labels) -> list[Review]:
-    """The labelled texts, ready to train on."""
+    """The labelled texts, ready to train on. A warning lists what was left out or changed."""
     given = [labels] if isinstance(labels, str | os.PathLike) else list(labels)
     files = [Path(own) for own in given if not isinstance(own, Review)]
     reviews = [own for own in given if isinstance(own, Review)]
-    return _mask_implicit(reviews + (read_labels(files, Report()) if files else []))
+    if files:
+        reviews += read_labels(files, report := Report())
+        if notes := [*report.summary()]:
+            warnings.warn("\n".join(["In the labels:", *notes]), stacklevel=3)
+    return _mask_implicit(reviews)
 
 
 def split_reviews(

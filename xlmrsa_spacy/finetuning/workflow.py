@@ -16,6 +16,7 @@ from ..loading import DEFAULT_PIPELINE, find_component, find_pipeline, load, use
 from ..models.backend.seeding import seeded
 from ..pipeline.encoder import Encoder
 from ..pipeline.extractor import AspectExtractor
+from ..pipeline.fallback import fallback_names
 from ..training.finalize import can_quantize, quantize_encoder, remove_distillers
 from ..training.frozen import encode
 from ..training.saving import save_pipeline
@@ -113,7 +114,9 @@ def finetune(
             Example(doc, set_gold(nlp.make_doc(review.text), review))
             for doc, review in zip(encode(nlp, train), train, strict=True)
         ]
-        docs = encode(nlp, rehearsal)
+        # A fallback's category is a guess, which must not become a label.
+        with nlp.select_pipes(disable=fallback_names(nlp)):
+            docs = encode(nlp, rehearsal)
         resize_heads(nlp, pipeline, categories, own)
         teacher = make_teacher(nlp, pipeline, without=new)
         if new or replace_categories:

@@ -142,11 +142,11 @@ class Categorizer(Head):
                 terms = set(zip(map(sentence_offsets, own), map(term_offsets, own), strict=True))
                 sharing = Counter(sentence for sentence, _ in terms)
                 for aspect in own:
-                    scope, _ = words.scope_of(doc, aspect)
+                    scope, term = words.scope_of(doc, aspect)
                     sentence = words.locate(doc, offsets := sentence_offsets(aspect))
                     near = range(max(scope.start, sentence.start), min(scope.stop, sentence.stop))
                     context = TopicQuery(near, near) if near and sharing[offsets] == 1 else None
-                    queries += topic_query(words, doc, aspect), context
+                    queries += _query(scope, term, words.opinion_of(doc, aspect)), context
             return queries
 
         vectors = self._vectors(docs, ask)
@@ -303,8 +303,11 @@ class Categorizer(Head):
 
 def topic_query(words: Words, doc: int, aspect: Aspect) -> TopicQuery | None:
     """An aspect's term and its opinion words. Its sentence stands in for what it lacks."""
-    scope, term = words.scope_of(doc, aspect)
-    return TopicQuery(term or scope, words.opinion_of(doc, aspect) or scope) if scope else None
+    return _query(*words.scope_of(doc, aspect), words.opinion_of(doc, aspect))
+
+
+def _query(scope: range, term: range, opinion: range) -> TopicQuery | None:
+    return TopicQuery(term or scope, opinion or scope) if scope else None
 
 
 def _texts_of(categories: dict[str, list[str]]) -> dict[str, list[str]]:

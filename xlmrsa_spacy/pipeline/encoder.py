@@ -40,7 +40,8 @@ class Encoder(Tok2Vec):
             for docs in batch_docs(stream, batch_size):
                 waiting.append((docs, self._begin(pool, docs)))
                 # The vectors of two very long Docs are not held at once.
-                while len(waiting) > (len(docs[0]) <= LONG_DOC_TOKENS):
+                ahead = 0 if len(docs[0]) > LONG_DOC_TOKENS else 1
+                while len(waiting) > ahead:
                     yield from annotate(self, *waiting.pop(0))
             for batch in waiting:
                 yield from annotate(self, *batch)

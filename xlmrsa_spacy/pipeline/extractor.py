@@ -1,6 +1,6 @@
 """`xlmrsa_aspect_extractor`: terms, categories, implicit aspects and opinion words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import batched
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from ..gold import Review
 from ..models.heads import extractor_decoding
 from ..models.heads.extractor_loss import extractor_loss
 from ..models.heads.words import Answers, Words
-from ..records import FALLBACK_PROBABILITY, Candidate, Offsets, make_aspect, text_order
+from ..records import Aspect, Candidate, Offsets, make_aspect, text_order
 from ..text.boundaries import whole_words
 from .head import Head
 from .spans import NamedTerms, given_terms
@@ -24,10 +24,6 @@ from .trainable import Scorer
 _TARGETS_AT_ONCE = 2048
 
 
-# A text with an aspect this likely will keep it, and needs no fallback.
-_SURE = 0.9
-
-
 class _Target(NamedTuple):
     """A term, or the anchor of an implicit aspect. One that the caller named has no probability."""
 
@@ -35,7 +31,6 @@ class _Target(NamedTuple):
     probability: float | None
     term: Offsets | None
     category: str | None = None
-    fallback: bool = False
 
 
 class AspectExtractor(Head):
@@ -45,8 +40,6 @@ class AspectExtractor(Head):
     group's key or "ents": those are the terms.
 
     term_threshold: The probability from which a word is part of a term.
-    fallback: Also offer a text's likeliest implicit aspect, for when no other is kept. "Nice"
-        may be about anything, so no single category reaches its threshold.
     """
 
     def __init__(
@@ -57,13 +50,11 @@ class AspectExtractor(Head):
         *,
         aspects_from: str | None,
         term_threshold: float,
-        fallback: bool,
         scorer: Scorer | None,
     ) -> None:
         super().__init__(vocab, model, name, scorer=scorer)
         self.aspects_from = aspects_from
         self.term_threshold = check_share("term_threshold", term_threshold)
-        self.fallback = fallback
 
     def set_annotations(self, docs: Sequence[Doc], answers: Answers) -> None:
         words, _, scores = answers
@@ -74,10 +65,20 @@ class AspectExtractor(Head):
             for target in (self._find(words, scores) if words else ())
             if named[words.sentence_of(target.words.start).doc] is None
         ]
-        for some in batched(targets, _TARGETS_AT_ONCE, strict=False):
-            self._describe(some, words, scores, candidates)
+        for doc, probability, aspect in self._describe(targets, words, scores):
+            candidates[doc].append(_candidate(aspect, probability))
         for doc, own in zip(docs, candidates, strict=True):
             doc._.aspect_sentiment = sorted(own, key=text_order)
+
+    def likeliest_implicit(self, docs: Sequence[Doc]) -> list[Aspect | None]:
+        """Each Doc's likeliest implicit aspect, however unlikely. None for one without words."""
+        if not (docs and self.labels):
+            return [None] * len(docs)
+        words, _, scores = self.predict(docs)
+        anchors = (extractor_decoding.likeliest_implicit(scores, own) for own in words.docs if own)
+        targets = [_Target(anchor, 0.0, None, self.labels[row]) for anchor, row in anchors]
+        found = {doc: aspect for doc, _, aspect in self._describe(targets, words, scores)}
+        return [found.get(doc) for doc in range(len(docs))]
 
     def loss(self, reviews: Sequence[Review], answers: Answers) -> tuple[float, np.ndarray]:
         return extractor_loss(answers.scores, answers.words, reviews, self.rows)
@@ -85,68 +86,39 @@ class AspectExtractor(Head):
     def _find(self, words: Words, scores: np.ndarray) -> list[_Target]:
         labels = self.labels
         terms = extractor_decoding.find_terms(scores, words, threshold=self.term_threshold)
-        found = [_Target(*term, words.offsets(term.words)) for term in terms] + [
+        return [_Target(*term, words.offsets(term.words)) for term in terms] + [
             _Target(*anchor, None, labels[category])
             for anchor, category in extractor_decoding.find_implicit(scores, words)
         ]
-        if not (self.fallback and labels):
-            return found
-        sure = {
-            words.sentence_of(own.words.start).doc
-            for own in found
-            if (own.probability or 0) > _SURE
-        }
-        for doc, scope in enumerate(words.docs):
-            if scope and doc not in sure:
-                anchor, category = extractor_decoding.likeliest_implicit(scores, scope)
-                found.append(_Target(anchor, FALLBACK_PROBABILITY, None, labels[category], True))
-        return found
 
     def _describe(
-        self,
-        targets: Sequence[_Target],
-        words: Words,
-        scores: np.ndarray,
-        candidates: list[list[Candidate]],
-    ) -> None:
-        """Add a record to `candidates` for each category of each target."""
+        self, targets: Sequence[_Target], words: Words, scores: np.ndarray
+    ) -> Iterator[tuple[int, float | None, Aspect]]:
+        """For each category of each target: its Doc's number, its probability, and a record."""
         labels = self.labels
-        spans = [target.words for target in targets]
-        pooled, _ = extractor_decoding.pool(scores, spans)
-        likely = extractor_decoding.choose_categories(pooled)
-        opinions = extractor_decoding.find_opinions(scores, pooled, spans, words)
-        for target, rows, opinion in zip(targets, likely, opinions, strict=True):
-            span, probability, term, known, fallback = target
-            categories = [labels[row] for row in (rows[:1] if probability is None else rows)]
-            doc = words.sentence_of(span.start).doc
-            start, end = words.offsets(words.sentences_of(span, opinion))
-            candidates[doc] += [
-                _candidate(
-                    words.texts[doc],
-                    probability,
-                    fallback=fallback,
-                    term=term,
-                    category=category,
-                    opinion=whole_words(words.texts[doc], words.offsets(opinion))
-                    if opinion
-                    else None,
-                    sentence=(min(start, term[0]), max(end, term[1])) if term else (start, end),
-                )
-                for category in ([known] if known or not categories else categories)
-            ]
+        for some in batched(targets, _TARGETS_AT_ONCE, strict=False):
+            spans = [target.words for target in some]
+            pooled, _ = extractor_decoding.pool(scores, spans)
+            likely = extractor_decoding.choose_categories(pooled)
+            opinions = extractor_decoding.find_opinions(scores, pooled, spans, words)
+            for target, rows, opinion in zip(some, likely, opinions, strict=True):
+                span, probability, term, known = target
+                categories = [labels[row] for row in (rows[:1] if probability is None else rows)]
+                doc = words.sentence_of(span.start).doc
+                text = words.texts[doc]
+                start, end = words.offsets(words.sentences_of(span, opinion))
+                offsets: dict[str, Any] = {
+                    "term": term,
+                    "opinion": whole_words(text, words.offsets(opinion)) if opinion else None,
+                    "sentence": (min(start, term[0]), max(end, term[1])) if term else (start, end),
+                }
+                for category in [known] if known or not categories else categories:
+                    yield doc, probability, make_aspect(text, category=category, **offsets)
 
 
-def _candidate(
-    text: str, probability: float | None, *, fallback: bool = False, **fields: Any
-) -> Candidate:
+def _candidate(aspect: Aspect, probability: float | None) -> Candidate:
     confidence = 1.0 if probability is None else probability
-    own: Candidate = {
-        **make_aspect(text, confidence=confidence, **fields),
-        "probability": probability,
-    }
-    if fallback:
-        own["fallback"] = True
-    return own
+    return {**aspect, "confidence": confidence, "probability": probability}
 
 
 def _locate(
@@ -164,7 +136,6 @@ def _locate(
             if span := words.locate(doc, term):
                 targets.append(_Target(span, None, term, category))
             else:
-                candidates[doc].append(
-                    _candidate(words.texts[doc], None, term=term, category=category, sentence=term)
-                )
+                aspect = make_aspect(words.texts[doc], term=term, category=category, sentence=term)
+                candidates[doc].append(_candidate(aspect, None))
     return targets

@@ -111,6 +111,8 @@ class Head(Trainable):
             labels = sorted(self.find_labels(get_gold(eg.reference) for eg in get_examples()))
         self.cfg["labels"] = list(labels)
         docs = list(islice((eg.predicted for eg in get_examples() if len(eg.predicted)), 10))
+        if not docs:
+            raise InputError(f"'{self.name}' has no text to start from: the corpus is empty.")
         self.model.initialize(X=(docs, len(self.rows)))
         if pretrained:
             self._copy_weights(find_component(load_heads(pretrained), type(self)))

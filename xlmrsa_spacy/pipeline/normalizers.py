@@ -34,17 +34,17 @@ class Normalizer(Pipe):
         self.stemmer = stemmer
 
     def _annotate(self, doc: Doc, language: str | None) -> Doc:
+        doc.user_data[_SETTINGS_KEY[self.arabic]] = self.stemmer, language
         strings, has_arabic = doc.vocab.strings, is_arabic(doc_text(doc))
-        for i, orth in enumerate(
-            doc.to_array(ORTH).tolist() if has_arabic or not self.arabic else ()
-        ):
+        if self.arabic and not has_arabic:
+            return doc
+        for i, orth in enumerate(doc.to_array(ORTH).tolist()):
             word = strings[orth]
             is_own = not has_arabic or is_arabic(word) is self.arabic
             # Where lower case is all there is to do, spaCy's own norm stands, such as "not" for
             # "n't". It takes an empty norm for a missing one, so markup gets a space.
             if is_own and (norm := normalize(word)) != word.lower():
                 doc[i].norm_ = norm or " "
-        doc.user_data[_SETTINGS_KEY[self.arabic]] = self.stemmer, language
         return doc
 
 

@@ -32,8 +32,6 @@ OVERALL, NAMED = "<overall>", "<named>"
 
 # The weight of a label that is inferred from the ones that a corpus gives.
 _INFERRED = 0.3
-# From this probability of praise or of complaint, a text with no aspect gets its fallback.
-_OPINIONATED = 0.8
 _NO_WORDS: dict[Polarity, float] = {"positive": 0.0, "neutral": 1.0, "negative": 0.0}
 
 
@@ -86,7 +84,7 @@ class Sentiment(Head):
         for number, doc in enumerate(docs):
             questions.add(Query(words.docs[number], rows[OVERALL]), (number, None))
             for index, aspect in enumerate(doc._.aspect_sentiment):
-                if aspect["sentiment"] is None and "fallback" not in aspect:
+                if aspect["sentiment"] is None:
                     category = NAMED if _probability(aspect) is None else aspect["category"]
                     query = _query(words, number, aspect, rows.get(category, rows[NAMED]))
                     questions.add(query, (number, index))
@@ -107,12 +105,8 @@ class Sentiment(Head):
             judged = (
                 own if own["sentiment"] else self._judge(own, answer(number, index))
                 for index, own in enumerate(doc._.aspect_sentiment)
-                if "fallback" not in own
             )
             aspects = [aspect for aspect in judged if aspect]
-            if not aspects and overall and _is_opinionated(overall):
-                fallbacks = (own for own in doc._.aspect_sentiment if "fallback" in own)
-                aspects = [aspect for own in fallbacks if (aspect := self._judge(own, overall))]
             doc._.aspect_sentiment = aspects
             doc._.category_sentiment = category_verdicts(aspects)
             doc._.overall_sentiment = overall and overall_verdict(overall)
@@ -126,14 +120,12 @@ class Sentiment(Head):
         confidence = sentiments[sentiment] * (1.0 if probability is None else probability)
         found = "implicit" if candidate["term"] is None else "explicit"
         calibration = self.cfg["calibration"].get("named" if probability is None else found)
-        if calibration and sentiments is not _NO_WORDS and "fallback" not in candidate:
+        if calibration and sentiments is not _NO_WORDS:
             confidence = calibrate(confidence, *calibration)
         confidence = round(confidence, 4)
         if probability is not None and confidence < self.threshold:
             return None
-        record = {
-            key: value for key, value in candidate.items() if key not in ("probability", "fallback")
-        }
+        record = {key: value for key, value in candidate.items() if key != "probability"}
         verdict = {"sentiment": sentiment, "confidence": confidence}
         return cast(Aspect, record | verdict | {"score": polarity_score(sentiments)})
 
@@ -159,10 +151,6 @@ class Sentiment(Head):
         truth = np.array([SENTIMENTS.index(label.sentiment) for label in labels], np.int64)
         weights = np.array([label.weight for label in labels], np.float32)
         return softmax_loss(answers.scores, truth, weights * self.loss_weight)
-
-
-def _is_opinionated(overall: dict[Polarity, float]) -> bool:
-    return max(overall["positive"], overall["negative"]) > _OPINIONATED
 
 
 def _query(words: Words, doc: int, aspect: Aspect, label: int) -> Query:

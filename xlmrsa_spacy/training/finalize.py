@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc
 
 from ..errors import require_extra
 from ..evaluation.confidence import outcomes
@@ -20,8 +19,9 @@ from ..models.heads.probabilities import log_odds, sigmoid
 from ..pipeline.categorizer import Categorizer
 from ..pipeline.distiller import Distiller
 from ..pipeline.encoder import Encoder
+from ..pipeline.fallback import Fallback
 from ..pipeline.sentiment import Sentiment
-from ..records import Aspect, is_fallback, term_offsets
+from ..records import Aspect, term_offsets
 from ..text.plain import plain
 
 _SAMPLE_TEXTS = 1500
@@ -75,9 +75,10 @@ def calibrate_confidence(nlp: Language, reviews: Sequence[Review]) -> None:
     sentiment.cfg["calibration"] = {}
     threshold, sentiment.threshold = sentiment.threshold, 0.0
     labelled = [review for review in reviews if review.aspects or review.complete]
-    # The gold categories are the extractor's.
-    with nlp.select_pipes(disable=[n for n, own in nlp.pipeline if isinstance(own, Categorizer)]):
-        found = outcomes((review, _calibrated(doc)) for review, doc in predict(nlp, labelled))
+    # The gold categories are the extractor's, and a fallback's confidence is not calibrated.
+    later = [name for name, own in nlp.pipeline if isinstance(own, Categorizer | Fallback)]
+    with nlp.select_pipes(disable=later):
+        found = outcomes((review, doc._.aspect_sentiment) for review, doc in predict(nlp, labelled))
     # Every term that is given can be judged, whether or not the corpus lists all terms.
     given = [
         replace(review, complete=frozenset({"terms"}))
@@ -98,11 +99,6 @@ def calibrate_confidence(nlp: Language, reviews: Sequence[Review]) -> None:
         for kind, judged in kinds.items()
         if len(judged) >= _FEWEST_OUTCOMES
     }
-
-
-def _calibrated(doc: Doc) -> list[Aspect]:
-    """The aspects that calibration applies to. A fallback's confidence stays as it is."""
-    return [own for own in doc._.aspect_sentiment if not is_fallback(own, doc._.overall_sentiment)]
 
 
 def _fit_platt(judged: list[tuple[Aspect, bool]]) -> list[float]:

@@ -11,6 +11,7 @@ from ...errors import InputError
 from ...gold import Kind, Review
 from ...io.rows import Row, column_key
 from ...io.spreadsheets import unguard_formula
+from ...io.versions import VERSION_COLUMN
 from ...text.tokenizer import encodable
 from ..alignment import Label, Mention, align
 from ..report import CorpusFile
@@ -86,8 +87,12 @@ def row_labels(file: CorpusFile, row: Row, *, indent: int) -> list[Label]:
 
 
 def _unguarded(row: Row) -> Row:
-    """Without the apostrophes that keep a spreadsheet from running a cell, unless offsets count."""
-    if any(names[1] in row.cells for names in (_TERM_FIELDS, _OPINION_FIELDS)):
+    """Without the apostrophes that guard cells against a spreadsheet, unless offsets count them.
+
+    Those of `xlmrsa analyze` never do.
+    """
+    has_offsets = any(names[1] in row.cells for names in (_TERM_FIELDS, _OPINION_FIELDS))
+    if has_offsets and VERSION_COLUMN not in row.cells:
         return row
     cells = {name: cell and unguard_formula(cell) for name, cell in row.cells.items()}
     return replace(row, cells=cells)

@@ -67,7 +67,6 @@ def make_encoder(nlp: Language, name: str, model: Model) -> Any:
         "model": head_config("xlmrsa.Extractor.v1"),
         "aspects_from": None,
         "term_threshold": 0.5,
-        "fallback": False,
         "scorer": {"@scorers": "xlmrsa.ExtractorScorer.v1"},
     },
     default_score_weights={"spans_terms_f": 0.0},
@@ -78,7 +77,6 @@ def make_extractor(
     model: Model,
     aspects_from: str | None,
     term_threshold: float,
-    fallback: bool,
     scorer: Callable | None,
 ) -> Any:
     from ..extractor import AspectExtractor
@@ -89,7 +87,6 @@ def make_extractor(
         name,
         aspects_from=aspects_from,
         term_threshold=term_threshold,
-        fallback=fallback,
         scorer=scorer,
     )
 
@@ -125,6 +122,13 @@ def make_sentiment(
         loss_weight=loss_weight,
         scorer=scorer,
     )
+
+
+@Language.factory("xlmrsa_fallback", assigns=["doc._.aspect_sentiment", "doc._.category_sentiment"])
+def make_fallback(nlp: Language, name: str) -> Any:
+    from ..fallback import Fallback
+
+    return Fallback(nlp, name)
 
 
 @Language.factory(
