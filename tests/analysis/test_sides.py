@@ -45,7 +45,6 @@ def sentiments(result):
         "Pas très grand",
         "It could be nice",
         "Nothing good",
-        "Das Wasser war lauwarm, ansonsten alles super",
         "没有窗户",
     ],
 )
@@ -195,3 +194,21 @@ def test_the_fallback_does_not_take_the_place_of_a_fragments_term(with_fallback)
 
 def test_the_fallback_stays_where_the_words_contradict_their_column(with_fallback):
     assert sentiments(analyze(with_fallback, liked="the soup was awful.")[1]) == {"negative"}
+
+
+@pytest.mark.parametrize(
+    ("cell", "staff"),
+    [
+        ("Dirty carpet, but very friendly staff", "positive"),
+        ("Dirty carpet. Friendlier staff would be nice", "negative"),
+    ],
+)
+def test_praise_beside_a_complaint_stands_unless_it_is_a_wish(small, cell, staff):
+    aspects = analyze(small, disliked=cell)[1]["aspect_sentiment"]
+    assert {a["term"]: a["sentiment"] for a in aspects} == {"carpet": "negative", "staff": staff}
+
+
+def test_approval_of_the_rest_does_not_outvote_a_complaint(small):
+    _, result = analyze(small, disliked="Das Wasser war lauwarm, ansonsten alles super")
+    assert result["aspect_sentiment"][0]["sentiment"] == "negative"
+    assert result["overall_sentiment"]["sentiment"] == "negative"

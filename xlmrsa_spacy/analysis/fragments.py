@@ -14,6 +14,7 @@ _CLAUSE = regex.compile(
     r"(?:[^,;:!?()\n\p{Sentence_Terminal}…،、，–—-]|(?<=\b\w)\.(?=\w\b)|(?<=\w)-(?=\w))+"
 )
 _APPROVAL_WORDS = 6
+_LONGEST_CLAUSE = 200
 _TERM_WORDS, _TERM_CHARACTERS = 4, 40
 
 
@@ -82,6 +83,13 @@ def states_opinion(sentence: str) -> bool:
     """Whether words say how something was. "A larger wardrobe" only asks for one."""
     qualified = _has_any(sentence, "wishes") or _has_any(sentence, "otherwise")
     return _has_any(sentence, "statements") and not qualified
+
+
+def wishes_at(text: str, offset: int) -> bool:
+    """Whether the clause at this character asks for something, as "a larger wardrobe" does."""
+    start = max(0, offset - _LONGEST_CLAUSE)
+    clauses = _CLAUSE.finditer(text, start, offset + _LONGEST_CLAUSE)
+    return any(own.start() <= offset < own.end() and _has_any(own[0], "wishes") for own in clauses)
 
 
 def has_words(text: str) -> bool:

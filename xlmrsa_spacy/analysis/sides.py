@@ -20,6 +20,7 @@ from ..records import (
     OverallSentiment,
     Polarity,
     make_aspect,
+    opinion_offsets,
     overall_verdict,
     sentence_offsets,
     shift_aspect,
@@ -98,7 +99,7 @@ def read_sides(
     # A column says more than the fallback does: that "Mosquitoes" is a term, and surely judged.
     docs = nlp.pipe((cell.text for cell in cells), disable=[*disable, *fallback_names(nlp)])
     for cell, doc in zip(cells, docs, strict=True):
-        cell.aspects = [_judged(aspect, cell) for aspect in doc._.aspect_sentiment]
+        cell.aspects = _judged(doc._.aspect_sentiment, cell)
         if not cell.aspects and _contradicts(cell, cell.text, doc._.overall_sentiment):
             cell.polarity = None
     unsided = [cell for cell in cells if not cell.polarity and not cell.aspects]
@@ -135,17 +136,34 @@ def _named(nlp: Language, cell: _Cell) -> Doc:
     return doc
 
 
-def _judged(aspect: Aspect, cell: _Cell) -> Aspect:
-    if cell.polarity in (None, aspect["sentiment"]):
-        return aspect
-    sentence = cell.text[slice(*sentence_offsets(aspect))]
-    return aspect if _contradicts(cell, sentence, aspect) else _imposed(aspect, cell)
+def _judged(aspects: Sequence[Aspect], cell: _Cell) -> list[Aspect]:
+    has_point = any(aspect["sentiment"] == cell.polarity for aspect in aspects)
+    return [
+        aspect
+        if cell.polarity in (None, aspect["sentiment"])
+        or _contradicts(cell, cell.text[slice(*sentence_offsets(aspect))], aspect)
+        or (has_point and _concedes(cell, aspect))
+        else _imposed(aspect, cell)
+        for aspect in aspects
+    ]
 
 
 def _contradicts(cell: _Cell, words: str, verdict: Aspect | OverallSentiment | None) -> bool:
     """Whether words plainly say the opposite of their column."""
+    return _is_opposite(cell, verdict) and fragments.states_opinion(words)
+
+
+def _concedes(cell: _Cell, aspect: Aspect) -> bool:
+    """Beside the cell's point, even a fragment stands: "Tiny room, but friendly staff"."""
+    opinion = opinion_offsets(aspect)
+    if not (opinion and _is_opposite(cell, aspect)):
+        return False
+    return not fragments.wishes_at(cell.text, opinion[0])
+
+
+def _is_opposite(cell: _Cell, verdict: Aspect | OverallSentiment | None) -> bool:
     score = (verdict["score"] if verdict else None) or 0.0
-    return -_SIGNS.get(cell.polarity, 0) * score >= _PLAIN and fragments.states_opinion(words)
+    return -_SIGNS.get(cell.polarity, 0) * score >= _PLAIN
 
 
 def _imposed(aspect: Aspect, cell: _Cell) -> Aspect:
