@@ -21,7 +21,7 @@ from xlmrsa_spacy.errors import InputError
 from xlmrsa_spacy.records import SHIFTS
 from xlmrsa_spacy.training.corpus import make_example
 
-BUNDLED = ("small", "small-refined", "small-native", "large", "large-refined")
+BUNDLED = ("small", "small-refined", "small-native", "small-categories", "large", "large-refined")
 QUICK = "--training.max_steps 60 --training.eval_frequency 60 --training.dropout 0.0"
 SCHEDULE = "--training.optimizer.learn_rate"
 FAST = f"{QUICK} {SCHEDULE}.initial_rate 0.01 {SCHEDULE}.warmup_steps 2"
@@ -147,9 +147,10 @@ def test_bundled(run_project, labels, tiny_backbone, tmp_path):
         config = spacy.util.load_config(file := tmp_path / "configs" / f"{name}.cfg")
         config["initialize"]["components"]["encoder"] |= encoder
         config.to_disk(file, interpolate=False)
-    config = spacy.util.load_config(file := tmp_path / "configs" / "small-native.cfg")
-    config["initialize"]["components"]["categorizer"] = {"teacher": str(tiny_backbone)}
-    config.to_disk(file, interpolate=False)
+    for name in "small-native", "small-categories":
+        config = spacy.util.load_config(file := tmp_path / "configs" / f"{name}.cfg")
+        config["initialize"]["components"]["categorizer"] = {"teacher": str(tiny_backbone)}
+        config.to_disk(file, interpolate=False)
     overrides = (
         f"{FAST} --variables.backbone {tiny_backbone} --training.batcher.size 300 "
         "--components.encoder.model.learn_rate_factor 1.0"
@@ -158,7 +159,8 @@ def test_bundled(run_project, labels, tiny_backbone, tmp_path):
     project = run_project("bundled", "all", overrides, **variables)
     for name in encoders:
         nlp = xlmrsa_spacy.load(project / "training" / name)
-        heads = ["extractor", "sentiment", *(["categorizer"] if name == "small" else []), "culture"]
+        own = ["fallback", "categorizer"] if name == "small" else []
+        heads = ["extractor", "sentiment", *own, "culture"]
         assert nlp.pipe_names[3:] == ["encoder", *heads, "cleaner"]
         assert nlp("the soup was great.")._.culture_shift["shift"] in SHIFTS
         assert (

@@ -2,7 +2,7 @@
 
 from statistics import mean
 
-from .markdown import number, table
+from .markdown import number, table, value_range
 from .results import Results
 
 CORPORA = {"zh-zhang": "Chinese restaurants", "pt-reli": "Portuguese books"}
@@ -39,4 +39,9 @@ def _mean(
     return mean(values) if values else None
 
 
-BUILDERS = (finetune_gains, finetune_forgetting)
+def finetune_time(results: Results) -> str:
+    cells = [cell for cell in results("finetune").values() if cell["labels"] == 200]
+    return f"{value_range(cell['seconds'] for cell in cells)} seconds"
+
+
+BUILDERS = (finetune_gains, finetune_forgetting, finetune_time)

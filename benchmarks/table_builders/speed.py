@@ -42,8 +42,13 @@ def speedup_on_sentences(results: Results) -> str:
     return whole(results("speed", "times_stock_spacy", "sentences"))
 
 
-def speedup_on_reviews(results: Results) -> str:
-    return whole(results("speed", "times_stock_spacy", "reviews"))
+def speedups_without_vnni(results: Results) -> str:
+    own = results("speed_without_vnni", "times_stock_spacy")
+    return f"{whole(own['sentences'])} times on sentences and {whole(own['reviews'])} on reviews"
+
+
+def memory(results: Results) -> str:
+    return whole(results("speed_without_vnni", "sentences", "small", "peak_memory_mb"))
 
 
 def hardware(results: Results) -> str:
@@ -51,11 +56,13 @@ def hardware(results: Results) -> str:
 
 
 def throughput(results: Results) -> str:
+    own = results("speed_without_vnni")
     rows = [
-        [*system_row(name, own), number(results("speed", "reviews", name, "texts_per_second"))]
-        for name, own in results("speed", "sentences").items()
+        [*system_row(name, figures), number(own["reviews"][name]["texts_per_second"])]
+        for name, figures in own["sentences"].items()
     ]
-    return table([*SYSTEM_HEADER, "Whole reviews per second"], rows)
+    caption = f"On {own['cores']} cores of an {own['processor']}:\n\n"
+    return caption + table([*SYSTEM_HEADER, "Whole reviews per second"], rows)
 
 
 def peer_throughput(results: Results) -> str:
@@ -74,7 +81,7 @@ def system_row(name: str, figures: dict) -> list[str]:
 
 
 def first_result(results: Results) -> str:
-    seconds = results("speed", "first_result_seconds")
+    seconds = results("speed_without_vnni", "first_result_seconds")
     return ", ".join(f"{number(value)} s ({install})" for install, value in seconds.items())
 
 
@@ -170,7 +177,8 @@ def analyze_command(results: Results) -> str:
 
 BUILDERS = (
     speedup_on_sentences,
-    speedup_on_reviews,
+    speedups_without_vnni,
+    memory,
     hardware,
     throughput,
     peer_throughput,

@@ -200,7 +200,8 @@ def test_the_fallback_stays_where_the_words_contradict_their_column(with_fallbac
     ("cell", "staff"),
     [
         ("Dirty carpet, but very friendly staff", "positive"),
-        ("Dirty carpet. Friendlier staff would be nice", "negative"),
+        ("Dirty carpet, but friendlier staff would be nice", "negative"),
+        ("Dirty carpet. Friendlier staff", "negative"),
     ],
 )
 def test_praise_beside_a_complaint_stands_unless_it_is_a_wish(small, cell, staff):
@@ -212,3 +213,18 @@ def test_approval_of_the_rest_does_not_outvote_a_complaint(small):
     _, result = analyze(small, disliked="Das Wasser war lauwarm, ansonsten alles super")
     assert result["aspect_sentiment"][0]["sentiment"] == "negative"
     assert result["overall_sentiment"]["sentiment"] == "negative"
+
+
+def test_a_complaint_beside_praise_stands_under_liked(small):
+    aspects = analyze(small, liked="Great location, but room too small")[1]["aspect_sentiment"]
+    assert [aspect["sentiment"] for aspect in aspects] == ["positive", "negative"]
+
+
+def test_a_hosts_fallback_does_not_take_the_place_of_a_term(with_fallback, tmp_path):
+    with_fallback.to_disk(tmp_path)
+    host = spacy.blank("en")
+    inner = host.add_pipe("xlmrsa", config={"pipeline": str(tmp_path)}).nlp
+    inner.get_pipe("extractor").term_threshold = 1.0
+    assert [aspect["term"] for aspect in host("awful soup")._.aspect_sentiment] == [None]
+    [aspect] = analyze(host, disliked="awful soup")[1]["aspect_sentiment"]
+    assert aspect["term"] == "awful soup"

@@ -85,6 +85,10 @@ def states_opinion(sentence: str) -> bool:
     return _has_any(sentence, "statements") and not qualified
 
 
+def draws_contrast(sentence: str) -> bool:
+    return _has_any(sentence, "contrasts") or _has_any(sentence, "otherwise")
+
+
 def wishes_at(text: str, offset: int) -> bool:
     """Whether the clause at this character asks for something, as "a larger wardrobe" does."""
     start = max(0, offset - _LONGEST_CLAUSE)

@@ -14,6 +14,7 @@ from spacy.tokens import Doc
 
 from ..io.review_table import Part
 from ..pipeline.fallback import fallback_names
+from ..pipeline.host import Xlmrsa
 from ..records import (
     SENTIMENTS,
     Aspect,
@@ -97,7 +98,13 @@ def read_sides(
     found = [Sides([c for part in parts if (c := _cell(text, part))]) for text, parts in reviews]
     cells = [cell for sides in found for cell in sides.cells]
     # A column says more than the fallback does: that "Mosquitoes" is a term, and surely judged.
-    docs = nlp.pipe((cell.text for cell in cells), disable=[*disable, *fallback_names(nlp)])
+    inner = {
+        name: {"disable": fallback_names(own.nlp)}
+        for name, own in nlp.pipeline
+        if isinstance(own, Xlmrsa)
+    }
+    unwanted = [*disable, *fallback_names(nlp)]
+    docs = nlp.pipe((cell.text for cell in cells), disable=unwanted, component_cfg=inner)
     for cell, doc in zip(cells, docs, strict=True):
         cell.aspects = _judged(doc._.aspect_sentiment, cell)
         if not cell.aspects and _contradicts(cell, cell.text, doc._.overall_sentiment):
@@ -154,11 +161,14 @@ def _contradicts(cell: _Cell, words: str, verdict: Aspect | OverallSentiment | N
 
 
 def _concedes(cell: _Cell, aspect: Aspect) -> bool:
-    """Beside the cell's point, even a fragment stands: "Tiny room, but friendly staff"."""
+    """Whether it is set against the cell's point, as in "Tiny room, but friendly staff"."""
     opinion = opinion_offsets(aspect)
     if not (opinion and _is_opposite(cell, aspect)):
         return False
-    return not fragments.wishes_at(cell.text, opinion[0])
+    if not fragments.draws_contrast(cell.text[slice(*sentence_offsets(aspect))]):
+        return False
+    # Only under disliked can pleasant words be a wish.
+    return cell.polarity == "positive" or not fragments.wishes_at(cell.text, opinion[0])
 
 
 def _is_opposite(cell: _Cell, verdict: Aspect | OverallSentiment | None) -> bool:

@@ -40,6 +40,7 @@ class AspectExtractor(Head):
     group's key or "ents": those are the terms.
 
     term_threshold: The probability from which a word is part of a term.
+    category_weight: The weight of a term's category in the loss.
     """
 
     def __init__(
@@ -50,11 +51,13 @@ class AspectExtractor(Head):
         *,
         aspects_from: str | None,
         term_threshold: float,
+        category_weight: float,
         scorer: Scorer | None,
     ) -> None:
         super().__init__(vocab, model, name, scorer=scorer)
         self.aspects_from = aspects_from
         self.term_threshold = check_share("term_threshold", term_threshold)
+        self.category_weight = category_weight
 
     def set_annotations(self, docs: Sequence[Doc], answers: Answers) -> None:
         words, _, scores = answers
@@ -81,7 +84,9 @@ class AspectExtractor(Head):
         return [found.get(doc) for doc in range(len(docs))]
 
     def loss(self, reviews: Sequence[Review], answers: Answers) -> tuple[float, np.ndarray]:
-        return extractor_loss(answers.scores, answers.words, reviews, self.rows)
+        return extractor_loss(
+            answers.scores, answers.words, reviews, self.rows, category_weight=self.category_weight
+        )
 
     def _find(self, words: Words, scores: np.ndarray) -> list[_Target]:
         labels = self.labels

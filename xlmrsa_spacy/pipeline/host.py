@@ -86,15 +86,18 @@ class Xlmrsa(Pipe):
     def __call__(self, doc: Doc) -> Doc:
         return self._write(doc, self.nlp(self._read(doc), disable=self._unread))
 
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+    def pipe(
+        self, stream: Iterable[Doc], *, batch_size: int = 256, disable: Sequence[str] = ()
+    ) -> Iterator[Doc]:
+        """disable: Components of the inner pipeline."""
         # A pipeline that does not load is no fault of a Doc, so the error handler never sees it.
         _ = self.nlp
         for docs in batch_docs(stream, batch_size, scale=_INNER_BATCHES):
-            yield from annotate(self, docs, partial(self.predict, docs))
+            yield from annotate(self, docs, partial(self.predict, docs, disable))
 
-    def predict(self, docs: Sequence[Doc]) -> list[Doc]:
+    def predict(self, docs: Sequence[Doc], disable: Sequence[str] = ()) -> list[Doc]:
         """The inner pipeline's own Docs."""
-        return list(self.nlp.pipe(map(self._read, docs), disable=self._unread))
+        return list(self.nlp.pipe(map(self._read, docs), disable=[*self._unread, *disable]))
 
     def set_annotations(self, docs: Sequence[Doc], results: Sequence[Doc]) -> None:
         for doc, inner in zip(docs, results, strict=True):

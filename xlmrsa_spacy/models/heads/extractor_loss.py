@@ -17,7 +17,12 @@ OPINION_WEIGHT = 0.3
 
 
 def extractor_loss(
-    scores: np.ndarray, words: Words, reviews: Sequence[Review], labels: Mapping[str, int]
+    scores: np.ndarray,
+    words: Words,
+    reviews: Sequence[Review],
+    labels: Mapping[str, int],
+    *,
+    category_weight: float = CATEGORY_WEIGHT,
 ) -> tuple[float, np.ndarray]:
     """The summed loss of the tagger's (words, columns) scores, and its gradient."""
     gradient = np.zeros_like(scores)
@@ -33,7 +38,7 @@ def extractor_loss(
     )
     loss += implicit_loss
     if targets.categories:
-        loss += _category_loss(scores, gradient, targets.categories)
+        loss += _category_loss(scores, gradient, targets.categories, category_weight)
     if targets.opinions:
         loss += _opinion_loss(scores, gradient, targets.opinions, words)
     return loss, gradient
@@ -95,12 +100,14 @@ class _Targets:
         weights[1:, 1] = tags[1:, 0] * tags[:-1, 0]
 
 
-def _category_loss(scores: np.ndarray, gradient: np.ndarray, gold: dict[range, list[int]]) -> float:
+def _category_loss(
+    scores: np.ndarray, gradient: np.ndarray, gold: dict[range, list[int]], weight: float
+) -> float:
     pooled, backprop = pool(scores, list(gold))
     truth, d_pooled = np.zeros_like(pooled[:, TERM_CATEGORY]), np.zeros_like(pooled)
     for row, categories in enumerate(gold.values()):
         truth[row, categories] = 1
-    loss, d_pooled[:, TERM_CATEGORY] = binary_loss(pooled[:, TERM_CATEGORY], truth, CATEGORY_WEIGHT)
+    loss, d_pooled[:, TERM_CATEGORY] = binary_loss(pooled[:, TERM_CATEGORY], truth, weight)
     backprop(d_pooled, gradient)
     return loss
 

@@ -67,6 +67,7 @@ def make_encoder(nlp: Language, name: str, model: Model) -> Any:
         "model": head_config("xlmrsa.Extractor.v1"),
         "aspects_from": None,
         "term_threshold": 0.5,
+        "category_weight": 0.5,
         "scorer": {"@scorers": "xlmrsa.ExtractorScorer.v1"},
     },
     default_score_weights={"spans_terms_f": 0.0},
@@ -77,6 +78,7 @@ def make_extractor(
     model: Model,
     aspects_from: str | None,
     term_threshold: float,
+    category_weight: float,
     scorer: Callable | None,
 ) -> Any:
     from ..extractor import AspectExtractor
@@ -87,6 +89,7 @@ def make_extractor(
         name,
         aspects_from=aspects_from,
         term_threshold=term_threshold,
+        category_weight=category_weight,
         scorer=scorer,
     )
 
