@@ -92,6 +92,13 @@ def trends(results: Results) -> str:
     )
 
 
+def report_opening(results: Results) -> str:
+    steps = {"open": "to open", "first_list": "for the first list", "first_search": "for a search"}
+    own = results("report_opening")
+    times = (f"{number(own[step]['seconds'])} s {words}" for step, words in steps.items())
+    return f"It takes {', '.join(times)}, on an {own['processor']}."
+
+
 def culture_shift(results: Results) -> str:
     own = results("culture_shift")
     digits = {"accuracy": 1, "f1": 1, "roc_auc": 1, "log_loss": 3}
@@ -143,6 +150,7 @@ BUILDERS = (
     category_details,
     dislikes,
     trends,
+    report_opening,
     culture_shift,
     group_differences,
     group_gaps,
