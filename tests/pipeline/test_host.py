@@ -36,9 +36,9 @@ def blank_host():
 @pytest.mark.parametrize("lang", ["en", "fr", "zh", "xx"])
 def test_results_do_not_depend_on_the_host_tokenizer(small, blank_host, lang):
     docs = blank_host.get_pipe("xlmrsa").pipe(spacy.blank(lang).pipe(TEXTS))
-    for text, doc in zip(TEXTS, docs, strict=True):
-        assert doc._.aspect_sentiment == small(text)._.aspect_sentiment
-        assert doc._.overall_sentiment == small(text)._.overall_sentiment
+    for own, doc in zip(small.pipe(TEXTS), docs, strict=True):
+        assert doc._.aspect_sentiment == own._.aspect_sentiment
+        assert doc._.overall_sentiment == own._.overall_sentiment
         for aspect in filter(lambda aspect: aspect["term"], doc._.aspect_sentiment):
             assert any(aspect["term"] in span.text for span in doc.spans["xlmrsa_aspects"])
 

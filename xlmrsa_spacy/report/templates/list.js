@@ -111,6 +111,7 @@ function showList() {
   if (!dialog.open) {
     byId("choices").open = innerWidth > 760;
     dialog.showModal();
+    byId("close").focus();
   }
   dialog.scrollTop = 0;
 }
