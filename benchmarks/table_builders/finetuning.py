@@ -14,6 +14,7 @@ def finetune_gains(results: Results) -> str:
         [f"{title}, {pick}", *(number(_mean(results, "f1", corpus, n, pick)) for n in SIZES)]
         for corpus, title in CORPORA.items()
         for pick in ("random", "chosen")
+        if any(_mean(results, "f1", corpus, n, pick) for n in SIZES[1:])
     ]
     return table(["Labelled sentences", *map(str, SIZES)], rows)
 
