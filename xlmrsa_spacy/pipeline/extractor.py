@@ -68,8 +68,8 @@ class AspectExtractor(Head):
             for target in (self._find(words, scores) if words else ())
             if named[words.sentence_of(target.words.start).doc] is None
         ]
-        for doc, probability, aspect in self._describe(targets, words, scores):
-            candidates[doc].append(_candidate(aspect, probability))
+        for number, probability, aspect in self._describe(targets, words, scores):
+            candidates[number].append(_candidate(aspect, probability))
         for doc, own in zip(docs, candidates, strict=True):
             doc._.aspect_sentiment = sorted(own, key=text_order)
 
