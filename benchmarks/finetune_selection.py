@@ -9,9 +9,10 @@ from thinc.api import to_numpy
 
 from xlmrsa_spacy.analysis.results import Request, chunk_requests
 from xlmrsa_spacy.errors import InputError
+from xlmrsa_spacy.loading import component_names
 from xlmrsa_spacy.models.heads.categories import unit
 from xlmrsa_spacy.pipeline.cleaner import cleaner_names
-from xlmrsa_spacy.pipeline.fallback import fallback_names
+from xlmrsa_spacy.pipeline.fallback import Fallback
 from xlmrsa_spacy.pipeline.host import Xlmrsa
 
 # The pipeline reads a random pool of this many sentences for each one that is wanted.
@@ -58,7 +59,7 @@ def _read(nlp: Language, texts: list[str]) -> Iterator[Doc]:
     """Docs that keep the encoder's vectors. Each is valid only until the next is asked for."""
     nlp = next((own.nlp for _, own in nlp.pipeline if isinstance(own, Xlmrsa)), nlp)
     # A fallback's confidence is always about a half, even for "Nice".
-    unwanted = [*cleaner_names(nlp), *fallback_names(nlp)]
+    unwanted = [*cleaner_names(nlp), *component_names(nlp, Fallback)]
     for chunk in chunk_requests(map(Request, texts)):
         with nlp.memory_zone():
             yield from nlp.pipe((request.text for request in chunk), disable=unwanted)

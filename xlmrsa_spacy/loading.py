@@ -138,6 +138,11 @@ def _check_formats(folder: Path) -> None:
             check_pipeline_format(json.loads(file.read_bytes()))
 
 
+def component_names(nlp: Language, *kinds: type) -> list[str]:
+    """The names of the enabled components of these classes."""
+    return [name for name, component in nlp.pipeline if isinstance(component, kinds)]
+
+
 def find_component[Component](nlp: Language, kind: type[Component]) -> Component:
     """The pipeline's first component of this class."""
     for _, component in nlp.components:

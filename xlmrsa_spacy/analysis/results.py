@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from ..chunking import chunks
 from ..extensions import EXTENSIONS, register_extensions
 from ..io.review_table import Part
+from ..loading import component_names
 from ..pipeline.categorizer import Categorizer
 from ..pipeline.cleaner import cleaner_names
 from ..pipeline.culture import CultureShiftHead
@@ -67,11 +68,14 @@ def analyze_texts(
         one with decisive liked or disliked cells otherwise does without.
     """
     register_extensions()
-    shift_heads = _names(nlp, CultureShiftHead)
+    shift_heads = component_names(nlp, CultureShiftHead)
     unwanted = [] if culture_shift else shift_heads
-    replaced = [*_names(nlp, Encoder, AspectExtractor, Sentiment, Fallback, Categorizer), *unwanted]
+    replaced = [
+        *component_names(nlp, Encoder, AspectExtractor, Sentiment, Fallback, Categorizer),
+        *unwanted,
+    ]
     # Any other component may need the whole review's vectors or aspects.
-    independent = [*_names(nlp, LanguageDetector, Normalizer), *cleaner_names(nlp)]
+    independent = [*component_names(nlp, LanguageDetector, Normalizer), *cleaner_names(nlp)]
     can_skip = set(nlp.pipe_names) <= {*replaced, *independent}
     for chunk in chunk_requests(requests):
         with nlp.memory_zone():
@@ -94,10 +98,6 @@ def _read(
     """The Docs of some rows, in order."""
     docs = nlp.pipe((_make_doc(nlp, chunk[row]) for row in sorted(rows)), disable=disable)
     return zip(sorted(rows), docs, strict=True)
-
-
-def _names(nlp: Language, *kinds: type) -> list[str]:
-    return [name for name, component in nlp.pipeline if isinstance(component, kinds)]
 
 
 def chunk_requests(

@@ -13,7 +13,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..io.review_table import Part
-from ..pipeline.fallback import fallback_names
+from ..loading import component_names
+from ..pipeline.fallback import Fallback
 from ..pipeline.host import Xlmrsa
 from ..records import (
     SENTIMENTS,
@@ -99,11 +100,11 @@ def read_sides(
     cells = [cell for sides in found for cell in sides.cells]
     # A column says more than the fallback does: that "Mosquitoes" is a term, and surely judged.
     inner = {
-        name: {"disable": fallback_names(own.nlp)}
+        name: {"disable": component_names(own.nlp, Fallback)}
         for name, own in nlp.pipeline
         if isinstance(own, Xlmrsa)
     }
-    unwanted = [*disable, *fallback_names(nlp)]
+    unwanted = [*disable, *component_names(nlp, Fallback)]
     docs = nlp.pipe((cell.text for cell in cells), disable=unwanted, component_cfg=inner)
     for cell, doc in zip(cells, docs, strict=True):
         cell.aspects = _judged(doc._.aspect_sentiment, cell)

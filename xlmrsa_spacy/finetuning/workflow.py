@@ -12,11 +12,18 @@ from ..evaluation.aspects import Results
 from ..evaluation.prediction import predict
 from ..gold import Review, set_gold
 from ..io.categories import OTHER, name_key
-from ..loading import DEFAULT_PIPELINE, find_component, find_pipeline, load, use_categories
+from ..loading import (
+    DEFAULT_PIPELINE,
+    component_names,
+    find_component,
+    find_pipeline,
+    load,
+    use_categories,
+)
 from ..models.backend.seeding import seeded
 from ..pipeline.encoder import Encoder
 from ..pipeline.extractor import AspectExtractor
-from ..pipeline.fallback import fallback_names
+from ..pipeline.fallback import Fallback
 from ..training.finalize import can_quantize, quantize_encoder, remove_distillers
 from ..training.frozen import encode
 from ..training.saving import save_pipeline
@@ -115,7 +122,7 @@ def finetune(
             for doc, review in zip(encode(nlp, train), train, strict=True)
         ]
         # A fallback's category is a guess, which must not become a label.
-        with nlp.select_pipes(disable=fallback_names(nlp)):
+        with nlp.select_pipes(disable=component_names(nlp, Fallback)):
             docs = encode(nlp, rehearsal)
         resize_heads(nlp, pipeline, categories, own)
         teacher = make_teacher(nlp, pipeline, without=new)

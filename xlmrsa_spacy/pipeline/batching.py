@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, Protocol
 
+from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from ..chunking import chunks
@@ -51,3 +52,18 @@ def annotate(pipe: BatchPipe, docs: list[Doc], predict: Callable[[], Any]) -> li
     else:
         return docs
     return [doc for doc in docs if annotate(pipe, [doc], partial(pipe.predict, [doc]))]
+
+
+class PredictingPipe(Pipe):
+    """A `BatchPipe` with no Thinc model, which a `TrainablePipe` must have."""
+
+    predict: Callable[..., Any]
+    set_annotations: Callable[..., None]
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.set_annotations([doc], self.predict([doc]))
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+        for docs in batch_docs(stream, batch_size):
+            yield from annotate(self, docs, partial(self.predict, docs))

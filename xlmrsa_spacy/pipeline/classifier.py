@@ -1,20 +1,18 @@
 """`xlmrsa_classifier`: a whole-review model that `xlmrsa compare` trained."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 import srsly
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from ..errors import InputError
 from ..extensions import register_extensions
 from ..records import OverallSentiment, overall_verdict
 from ..text.plain import has_letters
-from .batching import annotate, batch_docs
+from .batching import PredictingPipe
 
 
 class TextModel(Protocol):
@@ -29,7 +27,7 @@ class TextModel(Protocol):
     def from_files(self, files: dict[str, bytes]) -> None: ...
 
 
-class ReviewClassifier(Pipe):
+class ReviewClassifier(PredictingPipe):
     """Reads `doc.text`, whatever the tokenizer, and writes `doc._.overall_sentiment`."""
 
     def __init__(self, name: str, model: TextModel) -> None:
@@ -41,14 +39,6 @@ class ReviewClassifier(Pipe):
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.text_model.labels)
-
-    def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
-        return doc
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        for docs in batch_docs(stream, batch_size):
-            yield from annotate(self, docs, partial(self.predict, docs))
 
     def predict(self, docs: Sequence[Doc]) -> list[OverallSentiment | None]:
         if not self.labels:

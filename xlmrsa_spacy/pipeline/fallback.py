@@ -1,15 +1,13 @@
 """`xlmrsa_fallback`: an implicit aspect for a text that plainly holds an opinion and has none."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from ..records import Aspect
 from ..verdicts import category_verdicts
-from .batching import annotate, batch_docs
+from .batching import PredictingPipe
 from .extractor import AspectExtractor
 from .sentiment import Sentiment
 from .spans import given_terms
@@ -20,7 +18,7 @@ _OPINIONATED = 0.8
 _PROBABILITY = 0.5
 
 
-class Fallback(Pipe):
+class Fallback(PredictingPipe):
     """A bare "Nice" may be about anything, so no category reaches the extractor's threshold.
 
     Such a text gets the likeliest one, with its overall sentiment.
@@ -28,14 +26,6 @@ class Fallback(Pipe):
 
     def __init__(self, nlp: Language, name: str) -> None:
         self._nlp, self.name = nlp, name
-
-    def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
-        return doc
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        for docs in batch_docs(stream, batch_size):
-            yield from annotate(self, docs, partial(self.predict, docs))
 
     def predict(self, docs: Sequence[Doc]) -> list[Aspect | None]:
         enabled = [component for _, component in self._nlp.pipeline]
@@ -60,10 +50,6 @@ class Fallback(Pipe):
                 confidence = round(_PROBABILITY * overall["confidence"], 4)
                 doc._.aspect_sentiment = [aspect | verdict | {"confidence": confidence}]
                 doc._.category_sentiment = category_verdicts(doc._.aspect_sentiment)
-
-
-def fallback_names(nlp: Language) -> list[str]:
-    return [name for name, component in nlp.pipeline if isinstance(component, Fallback)]
 
 
 def _is_unheard(doc: Doc, threshold: float) -> bool:

@@ -12,7 +12,7 @@ from ..errors import require_extra
 from ..evaluation.confidence import outcomes
 from ..evaluation.prediction import predict
 from ..gold import Review
-from ..loading import find_component
+from ..loading import component_names, find_component
 from ..models.encoder.architecture import read_pieces
 from ..models.encoder.piece_tokenizers import to_sentencepiece
 from ..models.heads.probabilities import log_odds, sigmoid
@@ -76,7 +76,7 @@ def calibrate_confidence(nlp: Language, reviews: Sequence[Review]) -> None:
     threshold, sentiment.threshold = sentiment.threshold, 0.0
     labelled = [review for review in reviews if review.aspects or review.complete]
     # The gold categories are the extractor's, and a fallback's confidence is not calibrated.
-    later = [name for name, own in nlp.pipeline if isinstance(own, Categorizer | Fallback)]
+    later = component_names(nlp, Categorizer, Fallback)
     with nlp.select_pipes(disable=later):
         found = outcomes((review, doc._.aspect_sentiment) for review, doc in predict(nlp, labelled))
     # Every term that is given can be judged, whether or not the corpus lists all terms.

@@ -1,5 +1,7 @@
 """The hand-written backward passes, against finite differences."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -16,6 +18,7 @@ from xlmrsa_spacy.models.heads.words import Words
 
 QUERIES = [Query(range(7), 0), Query(range(5), 1, range(2, 4)), Query(range(4, 7), 1, range(6, 7))]
 LABELS = {"food": 0, "place": 1, "service": 2}
+LOSS = partial(extractor_loss, labels=LABELS, category_weight=0.5)
 
 
 def assert_gradient(loss, value, gradient, generator):
@@ -72,10 +75,10 @@ def scored(nlp, reviews):
 def test_extraction_loss(small, toy_reviews):
     reviews = toy_reviews[-5:]
     scores, words = scored(small, reviews)
-    _, gradient = extractor_loss(scores, words, reviews, LABELS)
+    _, gradient = LOSS(scores, words, reviews)
     for seed in range(3):
         assert_gradient(
-            lambda: extractor_loss(scores, words, reviews, LABELS)[0],
+            lambda: LOSS(scores, words, reviews)[0],
             *(scores, gradient, np.random.default_rng(seed)),
         )
 
@@ -88,8 +91,8 @@ def test_a_missing_kind_of_label_is_masked(small, toy_reviews, kind, columns):
     review = toy_reviews[0]
     without = type(review)(review.text, review.aspects, review.complete - {kind})
     scores, words = scored(small, [review])
-    assert extractor_loss(scores, words, [review], LABELS)[1][:, columns].any()
-    assert not extractor_loss(scores, words, [without], LABELS)[1][:, columns].any()
+    assert LOSS(scores, words, [review])[1][:, columns].any()
+    assert not LOSS(scores, words, [without])[1][:, columns].any()
 
 
 def test_topic_head_and_loss():

@@ -9,12 +9,13 @@ from thinc.api import Linear, Model
 
 from .extractor import IMPLICIT_CATEGORY, IN_TERM, NEW_TERM, TERM_CATEGORY
 from .extractor_decoding import link_opinions, pool
-from .extractor_loss import CATEGORY_WEIGHT, OPINION_WEIGHT
+from .extractor_loss import OPINION_WEIGHT
 from .probabilities import binary_loss, sigmoid, softmax
 from .words import Words, with_words
 
 # Both sides' logits are divided by this, so that the teacher's second thoughts count too.
 TEMPERATURE = 2.0
+_CATEGORY_WEIGHT = 0.5
 
 
 @registry.architectures("xlmrsa.Distiller.v1")
@@ -59,7 +60,7 @@ def extractor_distillation_loss(
     for columns, weights in (
         (IN_TERM, taught),
         (NEW_TERM, inside * np.roll(inside, 1)),
-        (TERM_CATEGORY, CATEGORY_WEIGHT * inside[:, None]),
+        (TERM_CATEGORY, _CATEGORY_WEIGHT * inside[:, None]),
     ):
         own, gradient[:, columns] = _binary(
             scores[:, columns], teacher[:, columns], weights, temperature

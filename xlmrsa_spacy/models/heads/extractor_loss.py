@@ -12,7 +12,6 @@ from .extractor_decoding import anchor, link_opinions, pool
 from .probabilities import binary_loss
 from .words import Words
 
-CATEGORY_WEIGHT = 0.5
 OPINION_WEIGHT = 0.3
 
 
@@ -22,7 +21,7 @@ def extractor_loss(
     reviews: Sequence[Review],
     labels: Mapping[str, int],
     *,
-    category_weight: float = CATEGORY_WEIGHT,
+    category_weight: float,
 ) -> tuple[float, np.ndarray]:
     """The summed loss of the tagger's (words, columns) scores, and its gradient."""
     gradient = np.zeros_like(scores)
