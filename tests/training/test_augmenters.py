@@ -39,6 +39,15 @@ def test_a_swapped_term_keeps_its_judgement_and_loses_its_category(augmented, to
     assert {(aspect["category"], get_topic(aspect)) for aspect in changed} == {(None, None)}
 
 
+def test_a_swap_within_a_category_keeps_it(augmented, toy_reviews):
+    def pairs(reviews):
+        return [(a["term"], a["category"]) for review in reviews for a in review.aspects]
+
+    swapped = pairs(augmented(make_term_swap(level=1, same_category=1)))
+    assert swapped != pairs(toy_reviews)
+    assert set(swapped) <= set(pairs(toy_reviews))
+
+
 def test_only_the_named_sources_are_swapped(augmented, toy_reviews):
     texts = [review.text for review in augmented(make_term_swap(level=1, sources="written-*"))]
     assert texts == [review.text for review in toy_reviews]

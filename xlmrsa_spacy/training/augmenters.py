@@ -57,18 +57,23 @@ def make_noise(*, level: float = _LEVEL, run_ons: float = 0.2, seed: int = 0) ->
 
 
 @registry.augmenters("xlmrsa.TermSwap.v1")
-def make_term_swap(*, level: float = 0.2, sources: str = "*", seed: int = 0) -> Augmenter:
-    """Replace a term by one from any earlier text, in the texts whose source matches `sources`."""
+def make_term_swap(
+    *, level: float = 0.2, sources: str = "*", same_category: float = 0.0, seed: int = 0
+) -> Augmenter:
+    """Replace a term by one from any earlier text, in the texts whose source matches `sources`.
+
+    same_category: The share of swaps that stay within the term's category, and so still teach it.
+    """
     check_share("level", level)
     generator = random.Random(seed)
-    swapper = TermSwapper(generator)
+    swapper = TermSwapper(generator, same_category=check_share("same_category", same_category))
 
     def augment(nlp: Language, example: Example) -> Iterator[Example]:
         review = get_gold(example.reference)
-        if "terms" in review.complete:
-            swapper.remember(review)
-            if fnmatch(review.source or "", sources) and generator.random() < level:
-                example = make_example(nlp, swapper(review))
+        swapper.remember(review)
+        chosen = "terms" in review.complete and fnmatch(review.source or "", sources)
+        if chosen and generator.random() < level:
+            example = make_example(nlp, swapper(review))
         yield example
 
     return augment
