@@ -147,6 +147,9 @@ def main() -> None:
     general = general_sets(options.folder / options.split)
     for corpus in options.corpus or CORPORA:
         splits = CORPORA[corpus](options.assets, download=options.download)
+        if options.split not in splits:
+            print(f"{corpus} has no {options.split} set")
+            continue
         for cell in cells(corpus, options):
             key = " ".join(str(value) for value in cell.values() if value is not None)
             row = run_cell(cell, splits, general, options)

@@ -1,15 +1,17 @@
-"""The corpora of finetune.py. No bundled pipeline trains on either.
+"""The corpora of finetune.py. No bundled pipeline trains on any of them.
 
-Each gives a `pool` of sentences to label, a `dev` set to design on, and a `test` set.
+Each gives a `pool` of sentences to label and a `test` set. The public ones have a `dev` set too.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import accumulate, groupby
 from pathlib import Path
 
 from xlmrsa_spacy.corpora.assets import Assets
+from xlmrsa_spacy.corpora.conversion import read_labels
 from xlmrsa_spacy.corpora.leaks import fingerprint
 from xlmrsa_spacy.corpora.readers import get_reader
 from xlmrsa_spacy.corpora.report import CorpusFile, Report
@@ -24,6 +26,15 @@ POLARITIES = {"+": "positive", "-": "negative"}
 DEV_SHARE, TEST_SHARE = 0.2, 0.2
 
 type Splits = dict[str, list[Review]]
+
+
+def model_written(name: str, assets: Path, *, download: bool) -> Splits:
+    """A language and a trade that training has neither of. No test text resembles the pool."""
+    pool, test = (
+        read_labels([HERE / "left_out" / f"{name}-{split}.jsonl"], Report())
+        for split in ("pool", "test")
+    )
+    return {"pool": pool, "test": test}
 
 
 def chinese_restaurants(assets: Path, *, download: bool) -> Splits:
@@ -84,4 +95,9 @@ def reli_sentence(tokens: list[list[str]], *, group: str) -> Review:
     return detokenize(Review(text, aspects, frozenset({"terms"}), language="pt", group=group))
 
 
-CORPORA = {"zh-zhang": chinese_restaurants, "pt-reli": portuguese_books}
+CORPORA = {
+    "hu-baths": partial(model_written, "hu-baths"),
+    "fi-ski": partial(model_written, "fi-ski"),
+    "zh-zhang": chinese_restaurants,
+    "pt-reli": portuguese_books,
+}

@@ -5,7 +5,12 @@ from statistics import mean
 from .markdown import number, table, value_range
 from .results import Results
 
-CORPORA = {"zh-zhang": "Chinese restaurants", "pt-reli": "Portuguese books"}
+CORPORA = {
+    "hu-baths": "Hungarian baths",
+    "fi-ski": "Finnish ski resorts",
+    "zh-zhang": "Chinese restaurants",
+    "pt-reli": "Portuguese books",
+}
 SIZES = (0, 50, 200, 500)
 
 
