@@ -9,7 +9,7 @@ vars:
   # replace `small`: run the workflow one-phase, with small_last set to small-trained.
   large_config: large
   small_config: small
-  small_last: small-categories
+  small_last: small-repeated
   gpu_id: -1
   recipe: corpora
   # The corpora, laid out as in assets.tsv. Those that are missing are downloaded.
@@ -23,7 +23,7 @@ vars:
 directories: ["${vars.work}/packages"]
 
 workflows:
-  all: [assemble, train-large, refine-large, finish-large, teach, train-small, quantise-small, refine-small, adapt-small, categorise-small, finish-small, evaluate, package]
+  all: [assemble, train-large, refine-large, finish-large, teach, train-small, quantise-small, refine-small, adapt-small, categorise-small, repeat-small, finish-small, evaluate, package]
   one-phase: [assemble, train-large, refine-large, finish-large, teach, train-small, finish-small, evaluate, package]
 
 commands:
@@ -104,6 +104,13 @@ commands:
       - python -m xlmrsa_spacy train ../../configs/small-categories.cfg "${vars.work}/training/small-categories" --set "paths.train=${vars.work}/corpus/train" --set "paths.dev=${vars.work}/corpus/dev" --set "paths.taught=${vars.work}/training/restaurants-again" --set "paths.start=${vars.work}/training/small-third" --gpu-id ${vars.gpu_id}
     deps: [../../configs/small-categories.cfg, restaurants.toml, "${vars.work}/corpus", "${vars.work}/training/small-native"]
     outputs: ["${vars.work}/training/small-categories"]
+
+  - name: repeat-small
+    help: Repeat that phase, with the same teacher
+    script:
+      - python -m xlmrsa_spacy train ../../configs/small-categories.cfg "${vars.work}/training/small-repeated" --set "paths.train=${vars.work}/corpus/train" --set "paths.dev=${vars.work}/corpus/dev" --set "paths.taught=${vars.work}/training/restaurants-again" --set "paths.start=${vars.work}/training/small-categories" --gpu-id ${vars.gpu_id}
+    deps: [../../configs/small-categories.cfg, "${vars.work}/corpus", "${vars.work}/training/small-categories"]
+    outputs: ["${vars.work}/training/small-repeated"]
 
   - name: finish-small
     help: Quantise it to int8, calibrate it, and fit its culture-shift head

@@ -3,6 +3,7 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from xlmrsa_spacy.analysis.headings import read_headed
 from xlmrsa_spacy.analysis.inputs import Reviews, with_results
 from xlmrsa_spacy.analysis.results import Request, analyze_texts
 from xlmrsa_spacy.io.review_table import join_columns
@@ -34,7 +35,6 @@ def sentiments(result):
         "Not worth it",
         "シャワー",
         "Nothing in the room works",
-        "All good apart from the pillows",
         "Kein Bad",
         "Pas de thé",
         "I didn't like anything",
@@ -207,6 +207,25 @@ def test_the_fallback_stays_where_the_words_contradict_their_column(with_fallbac
 def test_praise_beside_a_complaint_stands_unless_it_is_a_wish(small, cell, staff):
     aspects = analyze(small, disliked=cell)[1]["aspect_sentiment"]
     assert {a["term"]: a["sentiment"] for a in aspects} == {"carpet": "negative", "staff": staff}
+
+
+@pytest.mark.parametrize(
+    ("cell", "term", "sentiment"),
+    [
+        ("Personal sehr freundlich", "Personal", "positive"),
+        ("Friendlier staff", "staff", "negative"),
+        ("All good apart from the pillows", "pillows", "negative"),
+    ],
+)
+def test_praise_that_holds_under_the_heading_stands(small, cell, term, sentiment):
+    _, result = analyze(small, disliked=cell)
+    assert {a["term"]: a["sentiment"] for a in result["aspect_sentiment"]}[term] == sentiment
+    assert result["overall_sentiment"]["sentiment"] == sentiment
+
+
+def test_a_pipeline_that_ignores_headings_is_not_asked(tiny):
+    assert sentiments(analyze(tiny, disliked="great soup")[1]) == {"negative"}
+    assert not list(read_headed(tiny.pipe, [("great soup", "negative")]))
 
 
 def test_approval_of_the_rest_does_not_outvote_a_complaint(small):

@@ -29,6 +29,7 @@ from ..records import (
 )
 from ..verdicts import category_verdicts
 from . import fragments
+from .headings import Pipe, read_headed
 
 # The probability that is assumed for a sentiment that the column gave and the model did not.
 _TRUST = 0.9
@@ -42,12 +43,14 @@ class _Cell:
     """What is left of a part after any opening "Nothing", and its aspects by its own offsets.
 
     polarity: None where the column has none, or the reviewer has set it aside.
+    upheld: The terms and categories that go against the column even under its heading.
     """
 
     text: str
     start: int
     polarity: Polarity | None
     aspects: list[Aspect] = field(default_factory=list)
+    upheld: set[tuple[str | None, str | None]] = field(default_factory=set)
 
     @property
     def votes(self) -> list[Aspect]:
@@ -105,12 +108,16 @@ def read_sides(
         if isinstance(own, Xlmrsa)
     }
     unwanted = [*disable, *component_names(nlp, Fallback)]
-    docs = nlp.pipe((cell.text for cell in cells), disable=unwanted, component_cfg=inner)
-    for cell, doc in zip(cells, docs, strict=True):
-        cell.aspects = _judged(doc._.aspect_sentiment, cell)
+    strict = partial(nlp.pipe, disable=unwanted, component_cfg=inner)
+    sided = [cell for cell in cells if cell.polarity]
+    for cell, doc in zip(sided, strict(cell.text for cell in sided), strict=True):
+        cell.aspects = doc._.aspect_sentiment
         if not cell.aspects and _contradicts(cell, cell.text, doc._.overall_sentiment):
             cell.polarity = None
-    unsided = [cell for cell in cells if not cell.polarity and not cell.aspects]
+    _ask_again(strict, sided)
+    for cell in sided:
+        cell.aspects = _judged(cell)
+    unsided = [cell for cell in cells if not cell.polarity]
     for cell, doc in zip(unsided, pipe(cell.text for cell in unsided), strict=True):
         cell.aspects = doc._.aspect_sentiment
     bare = [cell for cell in cells if cell.polarity and not cell.aspects]
@@ -144,15 +151,29 @@ def _named(nlp: Language, cell: _Cell) -> Doc:
     return doc
 
 
-def _judged(aspects: Sequence[Aspect], cell: _Cell) -> list[Aspect]:
-    has_point = any(aspect["sentiment"] == cell.polarity for aspect in aspects)
+def _ask_again(pipe: Pipe, cells: Sequence[_Cell]) -> None:
+    """Read under its heading each cell in which the model found the opposite of its column."""
+    doubtful = [
+        (cell, cell.polarity)
+        for cell in cells
+        if cell.polarity and any(_is_opposite(cell, aspect) for aspect in cell.aspects)
+    ]
+    docs = read_headed(pipe, [(cell.text, polarity) for cell, polarity in doubtful])
+    for (cell, _), doc in zip(doubtful, docs, strict=False):
+        aspects = doc._.aspect_sentiment
+        cell.upheld = {(a["term"], a["category"]) for a in aspects if _is_opposite(cell, a)}
+
+
+def _judged(cell: _Cell) -> list[Aspect]:
+    has_point = any(aspect["sentiment"] == cell.polarity for aspect in cell.aspects)
     return [
         aspect
         if cell.polarity in (None, aspect["sentiment"])
         or _contradicts(cell, cell.text[slice(*sentence_offsets(aspect))], aspect)
+        or (_is_opposite(cell, aspect) and (aspect["term"], aspect["category"]) in cell.upheld)
         or (has_point and _concedes(cell, aspect))
         else _imposed(aspect, cell)
-        for aspect in aspects
+        for aspect in cell.aspects
     ]
 
 

@@ -74,7 +74,10 @@ def train_resumably(config: Config, output: Path, *, gpu_id: int, workers: int =
         )
         log, close_log = settings["logger"](nlp, sys.stdout, sys.stderr)
         for _, info, best in steps:
-            if best is not None:
+            if best is None:
+                # The last evaluation's scores are no longer those of these weights.
+                nlp.meta.pop("performance", None)
+            else:
                 step = done + info["step"]
                 loop.update_meta(settings, nlp, info)
                 _write_checkpoint(checkpoint, recipe, step, nlp)
