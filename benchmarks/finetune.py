@@ -92,7 +92,8 @@ def pick(pool: Sequence[Review], count: int, how: str, seed: int, pipeline: str)
 def run_cell(cell: dict, splits: Splits, general: Sets, options: argparse.Namespace) -> dict:
     """`seconds` run from the labels to the saved pipeline and its table."""
     pipeline, figures = options.pipeline, {}
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as scratch:
+        folder = Path(options.keep or scratch, cell_key(cell))
         if cell["labels"]:
             use_device(options.gpu_id)
             labels = pick(splits["pool"], cell["labels"], cell["pick"], cell["seed"], pipeline)
@@ -109,6 +110,10 @@ def run_cell(cell: dict, splits: Splits, general: Sets, options: argparse.Namesp
             spacy.require_cpu()
         own = spread(splits[options.split], OWN_TEXTS)
         return cell | score_all(xlmrsa_spacy.load(pipeline), cell["corpus"], own, general) | figures
+
+
+def cell_key(cell: dict) -> str:
+    return " ".join(str(value) for value in cell.values() if value is not None)
 
 
 def cells(corpus: str, options: argparse.Namespace) -> Iterator[dict]:
@@ -131,6 +136,7 @@ def main() -> None:
     parser.add_argument("--pipeline", default="small")
     parser.add_argument("--gpu-id", type=int, default=CPU)
     parser.add_argument("--output", type=Path)
+    parser.add_argument("--keep", type=Path, help="save each cell's pipeline in this folder")
     parser.add_argument("--merge", nargs="+", type=Path, help="add these files' cells, and stop")
     options = parser.parse_args()
     if not options.output and (options.pipeline, options.split) != ("small", "test"):
@@ -151,7 +157,7 @@ def main() -> None:
             print(f"{corpus} has no {options.split} set")
             continue
         for cell in cells(corpus, options):
-            key = " ".join(str(value) for value in cell.values() if value is not None)
+            key = cell_key(cell)
             row = run_cell(cell, splits, general, options)
             update_results(output, {key: row})
             print(key, {name: row.get(name) for name in ("f1", "headline", "native", "seconds")})

@@ -26,21 +26,22 @@ def finetune_gains(results: Results) -> str:
 
 def finetune_forgetting(results: Results) -> str:
     rows = [
-        [f"{name}, after {title}", *(number(_mean(results, key, corpus, n)) for n in SIZES)]
+        [
+            f"{name}, after {title}",
+            *(number(_mean(results, key, corpus, n, "random")) for n in SIZES),
+        ]
         for key, name in (("headline", "SemEval-2016"), ("native", "Native corpora"))
         for corpus, title in CORPORA.items()
     ]
     return table(["Labelled sentences", *map(str, SIZES)], rows)
 
 
-def _mean(
-    results: Results, key: str, corpus: str, labels: int, pick: str | None = None
-) -> float | None:
+def _mean(results: Results, key: str, corpus: str, labels: int, pick: str) -> float | None:
     values = [
         cell[key]
         for cell in results.files.get("finetune", {}).values()
         if (cell["corpus"], cell["labels"]) == (corpus, labels)
-        and (not (pick and labels) or cell["pick"] == pick)
+        and (not labels or cell["pick"] == pick)
     ]
     return mean(values) if values else None
 

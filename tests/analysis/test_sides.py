@@ -26,6 +26,8 @@ def sentiments(result):
     [
         "the shower",
         "A larger wardrobe",
+        "Clean towels",
+        "Un bon café",
         "la réception",
         "Breakfast could be better",
         "Everything",
@@ -209,27 +211,24 @@ def test_praise_beside_a_complaint_stands_unless_it_is_a_wish(small, cell, staff
     assert {a["term"]: a["sentiment"] for a in aspects} == {"carpet": "negative", "staff": staff}
 
 
+def test_praise_that_holds_under_the_heading_stands_beside_a_complaint(small):
+    _, result = analyze(small, disliked="Teppich schmutzig. Personal sehr freundlich")
+    found = {aspect["term"]: aspect["sentiment"] for aspect in result["aspect_sentiment"]}
+    assert found == {"Teppich": "negative", "Personal": "positive"}
+    assert result["overall_sentiment"]["sentiment"] == "negative"
+
+
+def test_a_pipeline_that_ignores_headings_is_not_asked(tiny, small):
+    cells = [("great soup", "negative")]
+    assert not list(read_headed(tiny.pipe, cells))
+    assert [doc.text for doc in read_headed(small.pipe, cells)] == ["Cons: great soup"]
+
+
 @pytest.mark.parametrize(
-    ("cell", "term", "sentiment"),
-    [
-        ("Personal sehr freundlich", "Personal", "positive"),
-        ("Friendlier staff", "staff", "negative"),
-        ("All good apart from the pillows", "pillows", "negative"),
-    ],
+    "cell", ["Das Wasser war lauwarm, ansonsten alles super", "All good apart from the pillows"]
 )
-def test_praise_that_holds_under_the_heading_stands(small, cell, term, sentiment):
+def test_approval_of_the_rest_does_not_outvote_a_complaint(small, cell):
     _, result = analyze(small, disliked=cell)
-    assert {a["term"]: a["sentiment"] for a in result["aspect_sentiment"]}[term] == sentiment
-    assert result["overall_sentiment"]["sentiment"] == sentiment
-
-
-def test_a_pipeline_that_ignores_headings_is_not_asked(tiny):
-    assert sentiments(analyze(tiny, disliked="great soup")[1]) == {"negative"}
-    assert not list(read_headed(tiny.pipe, [("great soup", "negative")]))
-
-
-def test_approval_of_the_rest_does_not_outvote_a_complaint(small):
-    _, result = analyze(small, disliked="Das Wasser war lauwarm, ansonsten alles super")
     assert result["aspect_sentiment"][0]["sentiment"] == "negative"
     assert result["overall_sentiment"]["sentiment"] == "negative"
 

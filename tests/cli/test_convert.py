@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from xlmrsa_spacy.cli import main
+from xlmrsa_spacy.corpora.conversion import read_labels
 from xlmrsa_spacy.corpora.docbin import read_corpus
+from xlmrsa_spacy.corpora.report import Report
 
 HEADER = "text,term,category,sentiment\n"
 
@@ -78,3 +80,17 @@ def test_the_two_examples_in_the_docs_say_the_same():
     reviews = list(read_corpus("csv.spacy"))
     assert reviews == list(read_corpus("jsonl.spacy"))
     assert [len(review.aspects) for review in reviews] == [2, 1, 0]
+
+
+def test_results_of_liked_and_disliked_columns_get_their_headings(cli, tmp_path):
+    table, saved = tmp_path / "in.csv", tmp_path / "out.jsonl"
+    table.write_text("pros,cons\npool,the shower\n,noise\n")
+    cli("analyze", table, "-o", saved)
+    reviews = read_labels([saved], Report())
+    assert [review.text for review in reviews] == ["Pros: pool\n\nCons: the shower", "Cons: noise"]
+    found = [
+        (r.text[a["start_char"] : a["end_char"]], a["sentiment"])
+        for r in reviews
+        for a in r.aspects
+    ]
+    assert found == [("pool", "positive"), ("shower", "negative"), ("noise", "negative")]

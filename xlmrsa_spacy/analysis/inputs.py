@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from ..corpora.docbin import SUFFIX
 from ..errors import InputError
 from ..io.atomic import file_version
+from ..io.parts import PARTS_COLUMN, format_parts
 from ..io.reading import Saved
 from ..io.review_table import Reading, ReviewTable, join_columns
 from ..io.rows import MAX_CELL, Place, cell_text, column_key, find_cell, flat_cells, listed
@@ -17,7 +18,7 @@ from ..io.versions import VERSION_COLUMN
 from ..text.tokenizer import encodable
 from .results import Analyzer, Request
 from .saved import docbin_entries, saved_entries
-from .schema import PARTS_COLUMN, Analyzed, Entry, LongInteger, format_parts
+from .schema import Analyzed, Entry, LongInteger
 
 FILE_COLUMN = "file"
 

@@ -14,12 +14,13 @@ import spacy
 from ..errors import InputError, require_extra
 from ..extensions import EXTENSIONS
 from ..io.categories import Categories, check_categories
+from ..io.parts import PARTS_COLUMN, format_parts, parse_parts
 from ..io.rows import cell_text
 from ..loading import DEFAULT_PIPELINE, WordLists, check_pipeline, find_pipeline, load
 from ..pipeline.encoder import Encoder
 from ..pipeline.rules import check_terms
 from .results import Request, Result, analyze_texts, chunk_requests
-from .schema import PARTS_COLUMN, Entry, format_parts, free_name, parse_parts
+from .schema import Entry, free_name
 
 if TYPE_CHECKING:
     import pyarrow as pa

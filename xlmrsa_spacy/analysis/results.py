@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from ..chunking import chunks
 from ..extensions import EXTENSIONS, register_extensions
-from ..io.review_table import Part
+from ..io.parts import Part
 from ..loading import component_names
 from ..pipeline.categorizer import Categorizer
 from ..pipeline.cleaner import cleaner_names

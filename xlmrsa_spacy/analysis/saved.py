@@ -9,6 +9,7 @@ from typing import Any, cast
 from ..corpora.docbin import read_docs
 from ..errors import InputError
 from ..extensions import EXTENSIONS, register_extensions
+from ..io.parts import PARTS_COLUMN, parse_parts
 from ..io.reading import Table
 from ..io.rows import Place, cell_text, column_key
 from ..io.spreadsheets import unguard_formula
@@ -31,9 +32,7 @@ from .schema import (
     ASPECT_COLUMNS,
     OBJECT_KEYS,
     OWN_PREFIX,
-    PARTS_COLUMN,
     Entry,
-    parse_parts,
 )
 
 CELLS_KEY = "xlmrsa_row"

@@ -3,21 +3,18 @@
 Both carry their version in a column of its own, so it survives `cat`, `head` and a spreadsheet.
 """
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, get_args, get_type_hints
 
 from ..extensions import EXTENSIONS
-from ..io.review_table import Part
+from ..io.parts import Part
 from ..io.rows import Place, column_key
 from ..io.versions import RESULTS_FORMAT, VERSION_COLUMN
 from ..records import Aspect
 from .results import Result
 
 OWN_PREFIX = "input_"
-PARTS_COLUMN = "xlmrsa_parts"
-"""Where the liked and disliked cells lie in `text`, so that it can be analysed again alike."""
 # Aspects grow in number with a review, so repeating any length would take quadratic space.
 LONGEST_REPEATED = 5_000
 
@@ -47,7 +44,6 @@ ADDED_IN = {"score": 2, "overall_score": 2}
 """The version that brought each later column. In an earlier file, that name is the user's."""
 
 _NO_ASPECT = dict.fromkeys(Aspect.__annotations__)
-_PART = re.compile(r"(\d+)-(\d+)(?: (positive|negative))?")
 
 
 @dataclass(frozen=True)
@@ -122,15 +118,6 @@ def aspect_rows(analyzed: Iterable[Analyzed], columns: Collection[str]) -> Itera
 
 def _repeated(cell: Any) -> Any:
     return cell if len(str(cell)) <= LONGEST_REPEATED else None
-
-
-def format_parts(parts: Iterable[Part]) -> str:
-    """As "0-7 positive, 9-19 negative, 20-41"."""
-    return ", ".join(f"{start}-{end} {polarity or ''}".strip() for start, end, polarity in parts)
-
-
-def parse_parts(cell: str) -> tuple[Part, ...]:
-    return tuple(Part(int(start), int(end), p or None) for start, end, p in _PART.findall(cell))
 
 
 def free_name(name: str, taken: Collection[str]) -> str:

@@ -12,7 +12,7 @@ from statistics import fmean
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..io.review_table import Part
+from ..io.parts import Part
 from ..loading import component_names
 from ..pipeline.fallback import Fallback
 from ..pipeline.host import Xlmrsa
@@ -51,6 +51,11 @@ class _Cell:
     polarity: Polarity | None
     aspects: list[Aspect] = field(default_factory=list)
     upheld: set[tuple[str | None, str | None]] = field(default_factory=set)
+
+    @property
+    def has_point(self) -> bool:
+        """Whether an aspect has the polarity of its column."""
+        return any(aspect["sentiment"] == self.polarity for aspect in self.aspects)
 
     @property
     def votes(self) -> list[Aspect]:
@@ -152,26 +157,24 @@ def _named(nlp: Language, cell: _Cell) -> Doc:
 
 
 def _ask_again(pipe: Pipe, cells: Sequence[_Cell]) -> None:
-    """Read under its heading each cell in which the model found the opposite of its column."""
-    doubtful = [
-        (cell, cell.polarity)
-        for cell in cells
-        if cell.polarity and any(_is_opposite(cell, aspect) for aspect in cell.aspects)
-    ]
-    docs = read_headed(pipe, [(cell.text, polarity) for cell, polarity in doubtful])
-    for (cell, _), doc in zip(doubtful, docs, strict=False):
+    """Read under its heading each cell that has both a point and its opposite.
+
+    Praise alone under disliked, such as "Clean towels", may well be what the writer missed.
+    """
+    mixed = [c for c in cells if c.has_point and any(_is_opposite(c, a) for a in c.aspects)]
+    docs = read_headed(pipe, [(cell.text, cell.polarity) for cell in mixed])
+    for cell, doc in zip(mixed, docs, strict=False):
         aspects = doc._.aspect_sentiment
         cell.upheld = {(a["term"], a["category"]) for a in aspects if _is_opposite(cell, a)}
 
 
 def _judged(cell: _Cell) -> list[Aspect]:
-    has_point = any(aspect["sentiment"] == cell.polarity for aspect in cell.aspects)
     return [
         aspect
         if cell.polarity in (None, aspect["sentiment"])
         or _contradicts(cell, cell.text[slice(*sentence_offsets(aspect))], aspect)
         or (_is_opposite(cell, aspect) and (aspect["term"], aspect["category"]) in cell.upheld)
-        or (has_point and _concedes(cell, aspect))
+        or (cell.has_point and _concedes(cell, aspect))
         else _imposed(aspect, cell)
         for aspect in cell.aspects
     ]

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ..gold import Review
+from ..io.parts import HEADINGS
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _SENTENCE_END = re.compile(r"[.!?\n。！？؟।]+")
 # A review is the same review under the heading of the form field that it was written in.
-HEADINGS = {"pros": "Pros: ", "cons": "Cons: "}
-_HEADING = re.compile(f"^(?:{'|'.join(HEADINGS.values())})")
+_HEADING = re.compile(f"^(?:{'|'.join(filter(None, HEADINGS.values()))})")
 # A shorter sentence inside a longer text, such as "We will be back", is anybody's phrase.
 _MIN_SENTENCE_LETTERS = 30
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import InputError
 from ..records import Polarity
+from .parts import Part
 from .reading import Saved, Table
 from .review_columns import review_columns, role_of
 from .rows import Header, Place, Row, cell_text, column_key, find_cell, flat_cells, listed
@@ -20,14 +21,6 @@ _HOLDS = {None: "the review", "positive": "what is liked", "negative": "what is 
 
 TextColumns = dict[str, Polarity | None]
 """The columns of a review in order, each with the polarity that its heading gives."""
-
-
-class Part(NamedTuple):
-    """Where one column's cell lies in a review's text, and the polarity of that column."""
-
-    start: int
-    end: int
-    polarity: Polarity | None
 
 
 @dataclass(frozen=True, kw_only=True)

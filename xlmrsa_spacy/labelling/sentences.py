@@ -7,10 +7,9 @@ from spacy.vocab import Vocab
 
 from ..analysis.results import Request, analyze_texts
 from ..analysis.schema import Entry
-from ..corpora.leaks import HEADINGS
 from ..gold import Review
 from ..io.categories import OTHER, is_other
-from ..io.review_table import Part
+from ..io.parts import HEADINGS, Part
 from ..pipeline.categorizer import Categorizer
 from ..pipeline.extractor import AspectExtractor
 from ..pipeline.host import Xlmrsa
@@ -19,7 +18,6 @@ from ..text.tokenizer import Tokenizer
 
 # A longer run without a full stop is a whole review, and too much to check in one row.
 LONGEST_SENTENCE = 1000
-_HEADINGS = {"positive": HEADINGS["pros"], "negative": HEADINGS["cons"], None: ""}
 
 
 def distinct_sentences(entries: Iterable[Entry]) -> dict[str, str]:
@@ -34,7 +32,7 @@ def distinct_sentences(entries: Iterable[Entry]) -> dict[str, str]:
         for start, end, polarity in entry.parts or [Part(0, len(entry.text), None)]:
             for words in _sentences(tokenizer, entry.text[start:end]):
                 if len(words) <= LONGEST_SENTENCE and has_letters(words):
-                    found.setdefault(_HEADINGS[polarity] + words, f"review {number}")
+                    found.setdefault(HEADINGS[polarity] + words, f"review {number}")
     return found
 
 

@@ -50,6 +50,10 @@ def studio(read):
         ("tempos", "tempos", None),
         ("NEG", None, "negative"),
         ("ASPECT", None, None),
+        ("very negative", None, "negative"),
+        ("food: SOMEWHAT_POSITIVE", "food", "positive"),
+        ("Very negative: delivery", "delivery", "negative"),
+        ("delivery negative", "delivery", "negative"),
         ("food-conflict", "food", None),
     ],
 )

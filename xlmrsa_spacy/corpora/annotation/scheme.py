@@ -21,12 +21,14 @@ _OPINION = "opinion"
 _NO_CATEGORY = "aspect"
 _NAMES = "|".join(SENTIMENTS)
 _BETWEEN = r"[\s:#_/|-]+"
+# The five-point scales: "very negative" is negative.
+_DEGREE = rf"(?:(?:very|strong|strongly|extremely|somewhat|slightly|mildly|weakly){_BETWEEN})?"
 # A short form is not looked for at the start, where "POS terminal" has one.
 _PATTERNS = [
     re.compile(pattern, re.IGNORECASE | re.DOTALL)
     for pattern in (
-        rf"(?:(?P<category>.*?){_BETWEEN})??(?P<sentiment>{_NAMES}|pos|neu|neg|conflict)",
-        rf"(?P<sentiment>{_NAMES}){_BETWEEN}(?P<category>.*)",
+        rf"(?:(?P<category>.*?){_BETWEEN})??{_DEGREE}(?P<sentiment>{_NAMES}|pos|neu|neg|conflict)",
+        rf"{_DEGREE}(?P<sentiment>{_NAMES}){_BETWEEN}(?P<category>.*)",
     )
 ]
 

@@ -6,7 +6,9 @@ from typing import Any
 from pydantic import BaseModel, Field
 from spacy.util import registry
 
+from ...editing import edit_review
 from ...gold import Review
+from ...io.parts import HEADINGS, PARTS_COLUMN, parse_parts
 from ...io.rows import Row
 from ...io.versions import RESULTS_FORMAT, VERSION_COLUMN
 from ...records import SENTIMENTS
@@ -28,13 +30,15 @@ class _Result(BaseModel):
     aspect_sentiment: list[dict[str, Any]]
     overall_sentiment: _Overall | None = None
     detected_language: str | None = None
+    parts: str | None = Field(None, validation_alias=PARTS_COLUMN)
     version: int = Field(RESULTS_FORMAT, le=RESULTS_FORMAT, validation_alias=VERSION_COLUMN)
 
 
 @registry.misc("xlmrsa.ResultsReader.v1")
 def read_results(file: CorpusFile) -> Iterator[Review]:
-    """Of a review that recurs, the first copy counts."""
+    """Of a review that recurs, the first copy counts. A liked or disliked cell gets its heading."""
     rows: dict[str, Row] = {}
+    parts: dict[str, str] = {}
     expected = "a result of `xlmrsa analyze`, from this release or an earlier one"
     for row, result in export_records(file, _Result, expected=expected):
         overall = result.overall_sentiment and result.overall_sentiment.sentiment
@@ -49,8 +53,17 @@ def read_results(file: CorpusFile) -> Iterator[Review]:
             file.note(row.line, "empty text left out")
         elif rows.setdefault(result.text.strip(), Row(row.line, cells)).line != row.line:
             file.note(row.line, "repeated review left out")
+        else:
+            parts[result.text.strip()] = result.parts or ""
     file.report.note("results taken as labels: model-labelled unless corrected", str(file.path))
-    yield from labelled_reviews(file, rows.values())
+    for review in labelled_reviews(file, rows.values()):
+        yield _with_headings(review, parts.get(review.text, ""))
+
+
+def _with_headings(review: Review, parts: str) -> Review:
+    starts = {part.start: HEADINGS[part.polarity] for part in parse_parts(parts) if part.polarity}
+    edits = [(start, start, starts[start]) for start in sorted(starts) if start < len(review.text)]
+    return edit_review(review, edits) if edits else review
 
 
 def _label_fields(aspect: dict[str, Any]) -> dict[str, Any]:

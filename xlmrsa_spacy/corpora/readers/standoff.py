@@ -6,15 +6,16 @@ from hashlib import sha256
 from pathlib import Path
 
 from ...gold import Review
+from ...io.parts import HEADINGS
 from ...io.reading import read_table
 from ...text.tokenizer import encodable
 from ..alignment import align
 from ..assets import leaves_folder
-from ..leaks import HEADINGS
 from ..report import CorpusFile
 from .own_labels import row_labels
 
 _DIGITS = 16
+_HEADINGS = {"pros": HEADINGS["positive"], "cons": HEADINGS["negative"]}
 
 
 def read_standoff(file: CorpusFile) -> Iterator[Review]:
@@ -33,7 +34,7 @@ def read_standoff(file: CorpusFile) -> Iterator[Review]:
             tables[name] = _cells_by_digest(path)
         if digest not in tables[name]:
             raise file.error(row.line, f"{path} has no review whose SHA-256 starts {digest!r}.")
-        heading = HEADINGS.get(str(row.cells.get("heading")), "")
+        heading = _HEADINGS.get(str(row.cells.get("heading")), "")
         labels = row_labels(file, row, indent=-len(heading))
         text = heading + tables[name][digest]
         yield replace(
