@@ -57,6 +57,7 @@ def annotate(pipe: BatchPipe, docs: list[Doc], predict: Callable[[], Any]) -> li
 class PredictingPipe(Pipe):
     """A `BatchPipe` with no Thinc model, which a `TrainablePipe` must have."""
 
+    name: str
     predict: Callable[..., Any]
     set_annotations: Callable[..., None]
 
