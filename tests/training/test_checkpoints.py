@@ -13,7 +13,7 @@ def train(cli, root, tiny_backbone, toy_corpus, tmp_path, monkeypatch):
     """Runs the command, and returns the texts and the loss of each step that it took."""
     update = AspectExtractor.update
 
-    def run(stop_at=None, seed=0, start=None):
+    def run(stop_at=None, seed=0, start=None, max_steps=30):
         steps = []
 
         def record(self, examples, **options):
@@ -32,7 +32,7 @@ def train(cli, root, tiny_backbone, toy_corpus, tmp_path, monkeypatch):
             "variables.categories": '["food", "place", "service"]',
             "initialize.components.encoder.frozen_layers": 0,
             "training.dropout": 0.0,
-            "training.max_steps": 30,
+            "training.max_steps": max_steps,
             "training.eval_frequency": 10,
             "training.batcher.size": 60,
             "training.optimizer.learn_rate.initial_rate": 0.02,
@@ -75,3 +75,9 @@ def test_nor_do_other_weights_to_start_from(train, untrained, tiny, tmp_path):
     untrained()[0].to_disk(start)
     with pytest.raises(SystemExit, match="unfinished run"):
         train(start=start)
+
+
+@pytest.mark.parametrize(("max_steps", "scored"), [(10, True), (13, False)])
+def test_saved_scores_are_those_of_the_saved_weights(train, tmp_path, max_steps, scored):
+    train(max_steps=max_steps)
+    assert bool(xlmrsa_spacy.load(tmp_path / "model").meta.get("performance")) == scored
