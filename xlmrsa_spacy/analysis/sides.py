@@ -169,12 +169,13 @@ def _ask_again(pipe: Pipe, cells: Sequence[_Cell]) -> None:
 
 
 def _judged(cell: _Cell) -> list[Aspect]:
+    has_point = cell.has_point
     return [
         aspect
         if cell.polarity in (None, aspect["sentiment"])
         or _contradicts(cell, cell.text[slice(*sentence_offsets(aspect))], aspect)
         or (_is_opposite(cell, aspect) and (aspect["term"], aspect["category"]) in cell.upheld)
-        or (cell.has_point and _concedes(cell, aspect))
+        or (has_point and _concedes(cell, aspect))
         else _imposed(aspect, cell)
         for aspect in cell.aspects
     ]
